@@ -1,0 +1,15 @@
+// The whole C API of joysim.
+#ifndef JOYSIM_JOYSIM_H
+#define JOYSIM_JOYSIM_H
+
+#include "joysim/base.h"
+#include "joysim/body.h"
+#include "joysim/level.h"
+#include "joysim/math.h"
+#include "joysim/query.h"
+#include "joysim/recording.h"
+#include "joysim/state.h"
+#include "joysim/vehicle.h"
+#include "joysim/world.h"
+
+#endif

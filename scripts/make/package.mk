@@ -1,0 +1,1 @@
+# joysim.wasm and the npm package, in dist/.

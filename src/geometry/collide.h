@@ -1,0 +1,25 @@
+// Where two shapes touch, or how far apart they are.
+#ifndef JOY_GEOMETRY_COLLIDE_H
+#define JOY_GEOMETRY_COLLIDE_H
+
+#include "geometry/shape.h"
+
+enum { MAX_PATCH_POINTS = 4 };
+
+// Up to four points that share a normal. Directions are in world space, and points are measured
+// from B's position, so that a pair far from the origin loses no precision.
+typedef struct Patch {
+    JoyVec3 normal; // unit, from A toward B
+    uint32_t count;
+    JoyVec3 points[MAX_PATCH_POINTS];    // on B's surface; A's is point - separation * normal
+    float separations[MAX_PATCH_POINTS]; // negative where the shapes overlap
+    // With no points: all of B lies at least this far beyond all of A along `normal`.
+    float gap;
+} Patch;
+
+// Gives the points of contact whose separation is at most `reach` (>= 0). The deepest is among
+// them. Two planes are never a pair.
+void joy_collide(const Shape *a, const JoyPose *pose_a, const Shape *b, const JoyPose *pose_b,
+                 float reach, Patch *patch);
+
+#endif
