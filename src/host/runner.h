@@ -1,0 +1,31 @@
+// The work of the command line, shared by the Node and native runners so that they print the same
+// bytes. A runner parses flags, reads and writes files, and prints a report or an error's message.
+#ifndef JOY_HOST_RUNNER_H
+#define JOY_HOST_RUNNER_H
+
+#include "joysim/base.h"
+
+typedef struct JoyFile {
+    const char *name; // for messages; NULL if the file was not given
+    const uint8_t *data;
+    size_t size;
+} JoyFile;
+
+typedef struct JoyRunRequest {
+    JoyFile level;
+    JoyFile inputs; // a JSON list of {tick, entity, intent}
+    uint32_t steps;
+    bool json;
+    bool record;
+    bool detailed; // with `record`
+} JoyRunRequest;
+
+// `joysim run`. `recording` is left empty unless the request asks for one. An error's message
+// starts with the name of the file at fault.
+JoyStatus joy_run_level(const JoyRunRequest *request, JoyBytes *report, JoyBytes *recording,
+                        JoyError *error);
+
+// `joysim replay`.
+JoyStatus joy_run_replay(const JoyFile *recording, bool json, JoyBytes *report, JoyError *error);
+
+#endif
