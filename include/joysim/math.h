@@ -1,6 +1,6 @@
 // Elementary functions that give the same bits on every platform, which the C library's do not.
-// Angles are in radians. Those from joy_sin to joy_cbrt are within 1.5 units in the last place for
-// every argument, and treat signed zeros and infinities as C99 does. Out of its domain a function
+// Angles are in radians. Those from joy_sin to joy_cbrt are tested to 1.5 units in the last place
+// over all doubles, and treat signed zeros and infinities as C99 does. Out of its domain a function
 // gives NaN, and every NaN returned has the bits 0x7ff8000000000000.
 #ifndef JOYSIM_MATH_H
 #define JOYSIM_MATH_H

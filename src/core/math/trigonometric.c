@@ -62,6 +62,9 @@ static ReducedAngle reduce_exactly(double angle) {
 // For a finite angle >= 0. Cody and Waite's method: pi/2 is cut into three parts, the first two of
 // 33 bits, so that their products with a count below 2^20 are exact.
 static ReducedAngle reduce(double angle) {
+    if (angle < 0.785) { // Just under pi/4.
+        return (ReducedAngle){extend(angle), 0};
+    }
     if (angle < 0x1p20) {
         double quarters = nearest_whole(angle * 0.6366197723675814);
         Extended most = exact_sum(angle - quarters * 0x1.921fb544p0, quarters * -0x1.0b4611a6p-34);
