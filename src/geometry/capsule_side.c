@@ -1,0 +1,48 @@
+#include "geometry/capsule_side.h"
+
+// A prop that passes the axis by more than this share of the radii meets a surface that faces
+// another way than the patch's normal: 0.3 is 17 degrees.
+#define GREATEST_MISS 0.3f
+
+// Points closer along the axis than this many tolerances (4% of the radius) are the same support.
+#define SPACING 20.0f
+
+void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const Props *props, float tolerance,
+                      Patch *patch) {
+    JoyVec3 normal = patch->normal;
+    JoyVec3 sideways = vec3_cross(axis, normal);
+    JoyVec3 inward = vec3_cross(sideways, axis);
+    float cosine_squared = vec3_dot(sideways, sideways);
+    float radii = props->radius + pair->b->radius;
+    float greatest_miss = GREATEST_MISS * radii + tolerance;
+    float share = props->radius / float_max(radii, FLT_MIN);
+    float deepest_along = vec3_dot(patch->points[0], axis);
+    float taken_along = deepest_along;
+
+    for (int i = 0; i < 2; i++) {
+        // The centre c + s n is `radii` from the axis where
+        // s cos^2 = -c . inward - sqrt(radii^2 cos^2 - (c . sideways)^2).
+        JoyVec3 centre = props->centres[i];
+        float miss = vec3_dot(centre, sideways);
+        float depth = sqrtf(float_max(radii * radii * cosine_squared - miss * miss, 0.0f));
+        float separation = (-vec3_dot(centre, inward) - depth) / cosine_squared;
+        JoyVec3 moved = vec3_add_scaled(centre, normal, separation);
+        float along = vec3_dot(moved, axis);
+        float spacing = float_min(fabsf(along - deepest_along), fabsf(along - taken_along));
+        if ((separation <= pair->reach) & (fabsf(miss) <= greatest_miss) &
+            (fabsf(along) <= pair->b->half_extents.y + tolerance) &
+            (spacing > SPACING * tolerance)) {
+            JoyVec3 to_axis = vec3_sub(vec3_scale(axis, along), moved);
+            patch_add(patch, vec3_add_scaled(moved, to_axis, share), separation);
+            taken_along = along;
+        }
+    }
+
+    // Between two ends that are as deep, the deepest point is an accident of rounding.
+    if (patch->count == 3 && float_min(patch->separations[1], patch->separations[2]) <=
+                                 patch->separations[0] + tolerance) {
+        patch->points[0] = patch->points[2];
+        patch->separations[0] = patch->separations[2];
+        patch->count = 2;
+    }
+}

@@ -1,0 +1,98 @@
+// Spheres and capsules against each other: the nearest points of their cores, less the radii.
+#include "geometry/capsule_side.h"
+
+// Capsules whose axes differ by less than this sine (9 degrees) can lie along each other.
+#define PARALLEL_SINE 0.15f
+
+// Starts the patch from the nearest point of B's core, and says whether it is within reach.
+JOY_INLINE bool touch_cores(const Pair *pair, JoyVec3 core_b, JoyVec3 normal, float distance,
+                            Patch *patch) {
+    float separation = distance - (pair->a->radius + pair->b->radius);
+    bool within_reach = separation <= pair->reach;
+    patch->normal = normal;
+    patch->count = within_reach;
+    patch->points[0] = vec3_add_scaled(core_b, normal, -pair->b->radius);
+    patch->separations[0] = separation;
+    patch->gap = separation;
+    return within_reach;
+}
+
+// Whether a vector between cores of this length is long enough to trust its direction.
+JOY_INLINE bool has_direction(float squared, float core_length) {
+    float noise = ROUNDING_TOLERANCE * core_length;
+    return squared > noise * noise + LEAST_SQUARE;
+}
+
+void joy_collide_spheres(const Pair *pair, Patch *patch) {
+    float squared = vec3_dot(pair->offset, pair->offset);
+    float distance = sqrtf(squared);
+    JoyVec3 normal = squared > LEAST_SQUARE ? vec3_scale(pair->offset, 1.0f / distance)
+                                            : (JoyVec3){0.0f, 1.0f, 0.0f};
+    touch_cores(pair, VEC3_ZERO, normal, distance, patch);
+}
+
+void joy_collide_capsule_sphere(const Pair *pair, Patch *patch) {
+    JoyVec3 axis = up_axis(pair->turn_a);
+    float half = pair->a->half_extents.y;
+    float along = float_clamp(vec3_dot(pair->offset, axis), -half, half);
+    JoyVec3 between = vec3_add_scaled(pair->offset, axis, -along);
+    float squared = vec3_dot(between, between);
+    float distance = sqrtf(squared);
+    JoyVec3 normal = has_direction(squared, fabsf(along)) ? vec3_scale(between, 1.0f / distance)
+                                                          : vec3_perpendicular(axis);
+    touch_cores(pair, VEC3_ZERO, normal, distance, patch);
+    patch->gap = vec3_dot(pair->offset, normal) - half * fabsf(vec3_dot(axis, normal)) -
+                 (pair->a->radius + pair->b->radius);
+}
+
+// Props B on the two ends of the stretch of A's core that runs beside it.
+static void prop_parallel(const Pair *pair, JoyVec3 axis_a, JoyVec3 axis_b, Patch *patch) {
+    float half_a = pair->a->half_extents.y;
+    float middle = vec3_dot(pair->offset, axis_a);
+    float shadow = pair->b->half_extents.y * fabsf(vec3_dot(axis_a, axis_b));
+    float low = float_clamp(middle - shadow, -half_a, half_a);
+    float high = float_clamp(middle + shadow, -half_a, half_a);
+    Props props = {{vec3_sub(vec3_scale(axis_a, low), pair->offset),
+                    vec3_sub(vec3_scale(axis_a, high), pair->offset)},
+                   pair->a->radius};
+    joy_prop_capsule(pair, axis_b, &props, pair_tolerance(pair), patch);
+}
+
+void joy_collide_capsules(const Pair *pair, Patch *patch) {
+    JoyVec3 axis_a = up_axis(pair->turn_a);
+    JoyVec3 axis_b = up_axis(pair->turn_b);
+    float half_a = pair->a->half_extents.y;
+    float half_b = pair->b->half_extents.y;
+    JoyVec3 offset = pair->offset;
+
+    // Where the lines pass closest, then to B's core and back. Cross products keep their precision
+    // for nearly parallel axes, where 1 - cos^2 has none left.
+    JoyVec3 across = vec3_cross(axis_a, axis_b);
+    float sine_squared = vec3_dot(across, across);
+    float cosine = vec3_dot(axis_a, axis_b);
+    float along_a = vec3_dot(vec3_cross(offset, axis_b), across) / (sine_squared + LEAST_SQUARE);
+    along_a = float_clamp(along_a, -half_a, half_a);
+    float along_b = float_clamp(along_a * cosine - vec3_dot(offset, axis_b), -half_b, half_b);
+    along_a = float_clamp(along_b * cosine + vec3_dot(offset, axis_a), -half_a, half_a);
+
+    JoyVec3 core_b = vec3_scale(axis_b, along_b);
+    JoyVec3 between = vec3_add(vec3_add_scaled(offset, axis_a, -along_a), core_b);
+    float squared = vec3_dot(between, between);
+    float distance = sqrtf(squared);
+    JoyVec3 normal;
+    if (has_direction(squared, fabsf(along_a) + fabsf(along_b))) {
+        normal = vec3_scale(between, 1.0f / distance);
+    } else {
+        // Rounding may leave `across` short and askew, so square it with A's axis again.
+        JoyVec3 square = vec3_cross(axis_a, vec3_cross(across, axis_a));
+        normal = vec3_unit_or(square, vec3_perpendicular(axis_a));
+        normal = vec3_scale(normal, copysignf(1.0f, vec3_dot(normal, between)));
+    }
+
+    if (!touch_cores(pair, core_b, normal, distance, patch)) {
+        patch->gap = vec3_dot(offset, normal) - half_a * fabsf(vec3_dot(axis_a, normal)) -
+                     half_b * fabsf(vec3_dot(axis_b, normal)) - (pair->a->radius + pair->b->radius);
+    } else if (sine_squared < PARALLEL_SINE * PARALLEL_SINE && capsule_is_lying(axis_b, normal)) {
+        prop_parallel(pair, axis_a, axis_b, patch);
+    }
+}
