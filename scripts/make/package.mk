@@ -1,1 +1,74 @@
 # joysim.wasm and the npm package, in dist/.
+DIST := dist
+NPM_BIN := node_modules/.bin
+WASM := $(BUILD)/wasm
+
+# Code that no step runs is compiled for size.
+WASM_SOURCES := $(LIBRARY_SOURCES) $(HOST_SOURCES) $(wildcard src/host/wasm/*.c)
+COLD_PATTERNS := src/gameplay/% src/host/% src/core/json% src/core/error.c src/core/buffer.c \
+	src/core/number_text%
+WASM_OBJECTS := $(call objects,wasm,$(filter-out $(COLD_PATTERNS),$(WASM_SOURCES))) \
+	$(call objects,wasm-small,$(filter $(COLD_PATTERNS),$(WASM_SOURCES))) $(BUILD)/wasm-small/cJSON.o
+
+$(eval $(call compile_rules,wasm,$(EMCC) -O3 -msimd128 -DNDEBUG))
+$(eval $(call compile_rules,wasm-small,$(EMCC) -Oz -msimd128 -DNDEBUG))
+$(WASM_OBJECTS): | $(EMSCRIPTEN)/ready
+
+# The boundary. The generator leaves unchanged files alone, so a stamp records that it ran.
+ABI := bindings/js/abi.generated.ts
+BINDINGS := $(filter-out $(ABI),$(shell find bindings/js -name '*.ts'))
+ABI_HEADERS := $(wildcard include/joysim/*.h src/host/wasm/*.h) src/host/runner.h \
+	src/core/handle.h src/core/memory.h
+
+$(WASM)/abi.stamp: $(ABI_HEADERS) $(BINDINGS) scripts/generate-abi.mjs $(wildcard scripts/abi/*) \
+		$(if $(wildcard $(ABI)),,missing-abi) | $(EMSCRIPTEN)/ready $(LIBRARIES)
+	@node scripts/generate-abi.mjs $(WASM) $(EMCC) $(COMMON_FLAGS)
+	@touch $@
+$(ABI) $(WASM)/exports.json $(WASM)/fingerprint.c: $(WASM)/abi.stamp ;
+
+# Above -O1, emcc runs its own binaryen, which some Emscripten packages ship too old to work.
+# The stack comes first, so that an overflow traps and overwrites nothing.
+WASM_LINK := -O1 --no-entry --profiling-funcs -sSTANDALONE_WASM -sFILESYSTEM=0 \
+	-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMAXIMUM_MEMORY=2GB -sABORTING_MALLOC=0 \
+	-sSTACK_SIZE=512KB -Wl,--stack-first \
+	-Wl,--wrap=malloc,--wrap=realloc,--wrap=emscripten_resize_heap
+WASM_OPT := $(NPM_BIN)/wasm-opt --enable-simd --enable-bulk-memory --enable-bulk-memory-opt \
+	--enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals
+
+$(WASM)/linked.wasm: $(WASM_OBJECTS) $(WASM)/exports.json $(WASM)/fingerprint.c scripts/make/package.mk
+	@$(EMCC) $(WASM_LINK) $(WASM_LDFLAGS) -sEXPORTED_FUNCTIONS=@$(WASM)/exports.json \
+		$(WASM_OBJECTS) $(WASM)/fingerprint.c -o $@
+
+# The same code with function names, for profiling: loadJoysim({ wasm: 'build/wasm/joysim-named.wasm' }).
+$(WASM)/joysim-named.wasm: $(WASM)/linked.wasm | $(NODE_MODULES)
+	@$(WASM_OPT) -O3 --debuginfo --strip-dwarf --strip-producers $< -o $@
+
+$(DIST)/joysim.wasm: $(WASM)/joysim-named.wasm
+	@mkdir -p $(@D)
+	@$(WASM_OPT) --strip-debug --strip-target-features $< -o $@ && echo built $@
+
+# One file each, for a quick start. Names and short lines are kept for the sake of stack traces.
+BUNDLE := $(NPM_BIN)/esbuild --bundle --format=esm --target=es2022 --log-level=warning \
+	--minify-syntax --minify-whitespace --line-limit=100
+SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/make/package.mk $(NODE_MODULES)
+
+$(DIST)/index.js: $(SCRIPT_INPUTS)
+	@$(BUNDLE) --platform=neutral bindings/js/index.ts --outfile=$@ && echo built $@
+
+$(DIST)/cli.js: $(SCRIPT_INPUTS)
+	@$(BUNDLE) --platform=node bindings/js/cli/main.ts --outfile=$@ && chmod +x $@
+
+$(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
+	@rm -rf $(@D) && $(NPM_BIN)/tsc -p tsconfig.types.json --outDir $(@D)
+
+.PHONY: package lint-js clean-abi missing-abi
+
+package: $(addprefix $(DIST)/,joysim.wasm index.js cli.js types/index.d.ts)
+
+lint-js: $(ABI) $(NODE_MODULES)
+	$(NPM_BIN)/biome ci --error-on-warnings
+	$(NPM_BIN)/tsc -p tsconfig.json
+
+clean: clean-abi
+clean-abi:
+	rm -f $(ABI)

@@ -1,0 +1,23 @@
+import type { ParseArgsConfig } from 'node:util';
+
+export enum Exit {
+  ok = 0,
+  /** A bad file, or a mismatch. */
+  failed = 1,
+  usage = 2,
+}
+
+export type Flags = Record<string, unknown>;
+
+export interface Command {
+  /** Its arguments, for the help. */
+  usage: string;
+  summary: string;
+  fileCount: number;
+  flags: NonNullable<ParseArgsConfig['options']>;
+  /** A JoysimError that it throws is printed, and exits with Exit.failed. */
+  run(files: string[], flags: Flags): Promise<Exit>;
+}
+
+/** The command line itself is at fault. */
+export class UsageError extends Error {}

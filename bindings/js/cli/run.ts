@@ -1,0 +1,52 @@
+import { JoyBytes, JoyRunRequest } from '../abi.generated.js';
+import { instantiate } from '../core/instance.js';
+import { type Command, Exit, UsageError } from './command.js';
+import { loadFile, writeFile } from './files.js';
+
+const MAX_STEPS = 0xffffffff;
+
+function parseSteps(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > MAX_STEPS) {
+    throw new UsageError(`--steps must be a whole number from 0 to ${MAX_STEPS}, got "${text}"`);
+  }
+  return Number(text);
+}
+
+export const run: Command = {
+  usage: 'LEVEL [--steps 600] [--inputs FILE] [--record FILE] [--detailed] [--json]',
+  summary: 'Runs a level, and prints where its entities ended and the hash.',
+  fileCount: 1,
+  flags: {
+    steps: { type: 'string', default: '600' },
+    inputs: { type: 'string' },
+    record: { type: 'string' },
+    detailed: { type: 'boolean' },
+    json: { type: 'boolean' },
+  },
+  async run([level], { steps, inputs, record, detailed, json }) {
+    const stepCount = parseSteps(String(steps));
+    if (detailed && record === undefined) {
+      throw new UsageError('--detailed needs --record');
+    }
+    const heap = await instantiate();
+    const request = heap.reserve(JoyRunRequest.SIZE);
+    heap.u8.fill(0, request, request + JoyRunRequest.SIZE);
+    loadFile(heap, request + JoyRunRequest.level, level);
+    if (typeof inputs === 'string') {
+      loadFile(heap, request + JoyRunRequest.inputs, inputs);
+    }
+    heap.i32[(request + JoyRunRequest.steps) >>> 2] = stepCount;
+    heap.u8[request + JoyRunRequest.json] = json ? 1 : 0;
+    heap.u8[request + JoyRunRequest.record] = record === undefined ? 0 : 1;
+    heap.u8[request + JoyRunRequest.detailed] = detailed ? 1 : 0;
+
+    const report = heap.result;
+    const recording = report + JoyBytes.SIZE;
+    heap.check(heap.c.joy_run_level(request, report, recording, heap.error));
+    if (typeof record === 'string') {
+      writeFile(record, heap.takeBytes(recording));
+    }
+    process.stdout.write(heap.takeBytes(report));
+    return Exit.ok;
+  },
+};

@@ -1,0 +1,68 @@
+import type { Pointer } from '../abi.generated.js';
+import { JoysimError } from './error.js';
+import type { Heap } from './heap.js';
+
+/** Frees a C object, or throws and leaves it whole. It must not hold on to its Owner. */
+export type Destroy = (heap: Heap, pointer: Pointer) => void;
+
+/** The life of one C object: it ends with dispose(), or once nothing refers to the Owner. */
+export class Owner {
+  readonly heap: Heap;
+  readonly #kind: string;
+  /** A part holds its whole here, which keeps the whole from being collected. */
+  readonly #end: Destroy | Owner;
+  readonly #parts: Owner[] = [];
+  #pointer: Pointer;
+
+  /** `end` is how to free the object, or the Owner of the object that it is a part of. */
+  constructor(heap: Heap, kind: string, pointer: Pointer, end: Destroy | Owner) {
+    this.heap = heap;
+    this.#kind = kind;
+    this.#pointer = pointer;
+    this.#end = end;
+    if (typeof end === 'function') {
+      heap.forgotten.register(this, end.bind(undefined, heap, pointer), this);
+    } else {
+      end.#parts.push(this);
+    }
+  }
+
+  get disposed(): boolean {
+    return this.#pointer === 0;
+  }
+
+  get pointer(): Pointer {
+    this.checkLive();
+    return this.#pointer;
+  }
+
+  get liveHeap(): Heap {
+    this.checkLive();
+    return this.heap;
+  }
+
+  checkLive(): void {
+    if (this.#pointer === 0) {
+      throw new JoysimError('disposed', `the ${this.#kind} has been disposed`);
+    }
+  }
+
+  dispose(): void {
+    const end = this.#end;
+    if (this.disposed) {
+      return;
+    }
+    if (typeof end !== 'function') {
+      throw new JoysimError(
+        'conflict',
+        `this ${this.#kind} ends with its ${end.#kind}: dispose that`,
+      );
+    }
+    end(this.heap, this.#pointer);
+    this.heap.forgotten.unregister(this);
+    this.#pointer = 0;
+    for (const part of this.#parts) {
+      part.#pointer = 0;
+    }
+  }
+}

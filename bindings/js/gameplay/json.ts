@@ -1,0 +1,88 @@
+// Documents on their way to C, as UTF-8 JSON.
+import { describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
+import { JoysimError, type JoysimErrorCode } from '../core/error.js';
+
+/** C's limit too. Here it only keeps JSON.stringify from overflowing the stack. */
+const MAX_DEPTH = 128;
+
+function isLostInJson(value: unknown, inArray: boolean): boolean {
+  switch (typeof value) {
+    case 'string':
+    case 'boolean':
+      return false;
+    case 'number':
+      return !Number.isFinite(value);
+    case 'undefined':
+      return inArray;
+    case 'object':
+      return value !== null && !Array.isArray(value) && kindOf(value) !== 'Object';
+    default:
+      return true;
+  }
+}
+
+/** JSON.stringify, but what it would silently drop or turn into null is refused by its path. */
+function stringify(document: object): string {
+  const holders: unknown[] = [];
+  const keys: string[] = [];
+
+  function refuse(code: JoysimErrorCode, complaint: string, depth = keys.length): JoysimError {
+    let path = '';
+    for (let i = 1; i < depth; i++) {
+      path += Array.isArray(holders[i - 1]) ? `[${keys[i]}]` : `${i > 1 ? '.' : ''}${keys[i]}`;
+    }
+    return new JoysimError(code, `${path || 'the document'} ${complaint}`, path);
+  }
+
+  return JSON.stringify(document, function (this: unknown, key: string, value: unknown) {
+    while (holders.length > 0 && holders.at(-1) !== this) {
+      holders.pop();
+    }
+    keys.length = holders.length;
+    keys.push(key);
+    if (isLostInJson(value, Array.isArray(this))) {
+      const rule = typeof value === 'number' ? 'a finite number' : 'a JSON value';
+      throw refuse('invalid-document', `must be ${rule}, got ${describe(value)}`);
+    }
+    if (typeof value === 'object' && value !== null) {
+      if (holders.includes(value)) {
+        throw refuse('invalid-document', 'contains itself');
+      }
+      if (holders.push(value) > MAX_DEPTH) {
+        throw refuse('limit-exceeded', `is nested more than ${MAX_DEPTH} levels deep`, 0);
+      }
+    }
+    return value;
+  });
+}
+
+/** TextEncoder would replace a lone surrogate without a word. */
+function encode(text: string): Uint8Array {
+  const index = text.search(/\p{Surrogate}/u);
+  if (index >= 0) {
+    const lines = text.slice(0, index).split('\n');
+    const column = [...lines[lines.length - 1]].length + 1;
+    throw new JoysimError(
+      'invalid-document',
+      `line ${lines.length}, column ${column}: a lone surrogate is not valid text`,
+    );
+  }
+  return new TextEncoder().encode(text);
+}
+
+export function bytesOfText(text: unknown, path: string): Uint8Array {
+  if (typeof text === 'string') {
+    return encode(text);
+  }
+  if (isTypedArray(text, 'Uint8Array')) {
+    return text;
+  }
+  throw mustBe(path, 'a string or a Uint8Array', text);
+}
+
+export function bytesOfData(document: unknown, path: string): Uint8Array {
+  if (kindOf(document) !== 'Object') {
+    throw mustBe(path, 'an object', document);
+  }
+  return new TextEncoder().encode(stringify(document as object));
+}

@@ -1,0 +1,21 @@
+// What joysim.wasm exports beside the C API. scripts/generate-abi.mjs reads the headers in this
+// folder, and exports each function that the bindings name.
+#ifndef JOY_HOST_WASM_EXPORTS_H
+#define JOY_HOST_WASM_EXPORTS_H
+
+#include "core/handle.h" // joy_seed_stamps
+#include "core/memory.h" // joy_allocate and joy_free
+#include "joysim/world.h"
+
+// A block that lasts as long as the instance and is not counted by joy_heap_bytes.
+void *joy_wasm_allocate_scratch(size_t size);
+
+// joy_world_step with the host's tick hooks. `steps_run` is written after the last hook returns.
+JoyStatus joy_wasm_step(JoyWorld *world, float elapsed_seconds, bool before_tick, bool after_tick,
+                        uint32_t *steps_run);
+
+// Identifies the layouts and signatures that the module was built with. Its definition is
+// generated.
+int32_t joy_wasm_abi_fingerprint(void);
+
+#endif
