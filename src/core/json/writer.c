@@ -1,0 +1,93 @@
+#include "core/json/writer.h"
+
+#include <string.h>
+
+#include "core/json/spelling.h"
+
+static void put(JoyJsonWriter *writer, const char *text) {
+    joy_buffer_append(&writer->buffer, text, strlen(text));
+}
+
+static void put_string(JoyJsonWriter *writer, const char *text) {
+    put(writer, "\"");
+    const char *unwritten = text;
+    for (; *text; text++) {
+        if ((uint8_t)*text < ' ' || *text == '"' || *text == '\\') {
+            joy_buffer_append(&writer->buffer, unwritten, (size_t)(text - unwritten));
+            put(writer, joy_json_escape((uint8_t)*text).text);
+            unwritten = text + 1;
+        }
+    }
+    put(writer, unwritten);
+    put(writer, "\"");
+}
+
+static void start_line(JoyJsonWriter *writer) {
+    if (writer->one_line) {
+        return;
+    }
+    put(writer, "\n");
+    for (uint32_t i = 0; i < writer->depth; i++) {
+        put(writer, "  ");
+    }
+}
+
+static void start_value(JoyJsonWriter *writer, const char *key) {
+    if (writer->needs_comma) {
+        put(writer, ",");
+    }
+    if (writer->depth > 0) {
+        start_line(writer);
+    }
+    if (key) {
+        put_string(writer, key);
+        put(writer, writer->one_line ? ":" : ": ");
+    }
+    writer->needs_comma = true;
+}
+
+void joy_json_open(JoyJsonWriter *writer, const char *key, char bracket) {
+    start_value(writer, key);
+    joy_buffer_append(&writer->buffer, &bracket, 1);
+    writer->depth++;
+    writer->needs_comma = false;
+}
+
+void joy_json_close(JoyJsonWriter *writer, char bracket) {
+    writer->depth--;
+    if (writer->needs_comma) {
+        start_line(writer);
+    }
+    joy_buffer_append(&writer->buffer, &bracket, 1);
+    writer->needs_comma = true;
+}
+
+void joy_json_write_string(JoyJsonWriter *writer, const char *key, const char *text) {
+    start_value(writer, key);
+    put_string(writer, text);
+}
+
+void joy_json_write_token(JoyJsonWriter *writer, const char *key, const char *token) {
+    start_value(writer, key);
+    put(writer, token);
+}
+
+void joy_json_write_value(JoyJsonWriter *writer, const char *key, const cJSON *value) {
+    if (cJSON_IsString(value)) {
+        joy_json_write_string(writer, key, value->valuestring);
+    } else if (cJSON_IsArray(value) || cJSON_IsObject(value)) {
+        bool is_object = cJSON_IsObject(value);
+        joy_json_open(writer, key, is_object ? '{' : '[');
+        for (const cJSON *child = value->child; child; child = child->next) {
+            joy_json_write_value(writer, is_object ? child->string : NULL, child);
+        }
+        joy_json_close(writer, is_object ? '}' : ']');
+    } else {
+        joy_json_write_token(writer, key, joy_json_token(value).text);
+    }
+}
+
+JoyStatus joy_json_finish(JoyJsonWriter *writer, JoyBytes *text, JoyError *error) {
+    put(writer, "\n");
+    return joy_buffer_finish(&writer->buffer, text, error);
+}
