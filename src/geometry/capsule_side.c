@@ -1,39 +1,35 @@
 #include "geometry/capsule_side.h"
 
-// A prop that passes the axis by more than this share of the radii meets a surface that faces
+// A prop that passes the axis by more than this share of the radius meets a surface that faces
 // another way than the patch's normal: 0.3 is 17 degrees.
 #define GREATEST_MISS 0.3f
 
 // Points closer along the axis than this many tolerances (4% of the radius) are the same support.
 #define SPACING 20.0f
 
-void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const Props *props, float tolerance,
-                      Patch *patch) {
+void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const JoyVec3 props[2], Patch *patch) {
     JoyVec3 normal = patch->normal;
     JoyVec3 sideways = vec3_cross(axis, normal);
     JoyVec3 inward = vec3_cross(sideways, axis);
     float cosine_squared = vec3_dot(sideways, sideways);
-    float radii = props->radius + pair->b->radius;
-    float greatest_miss = GREATEST_MISS * radii + tolerance;
-    float share = props->radius / float_max(radii, FLT_MIN);
+    float radius = pair->b->radius;
+    float tolerance = pair_tolerance(pair);
     float deepest_along = vec3_dot(patch->points[0], axis);
     float taken_along = deepest_along;
 
     for (int i = 0; i < 2; i++) {
-        // The centre c + s n is `radii` from the axis where
-        // s cos^2 = -c . inward - sqrt(radii^2 cos^2 - (c . sideways)^2).
-        JoyVec3 centre = props->centres[i];
-        float miss = vec3_dot(centre, sideways);
-        float depth = sqrtf(float_max(radii * radii * cosine_squared - miss * miss, 0.0f));
-        float separation = (-vec3_dot(centre, inward) - depth) / cosine_squared;
-        JoyVec3 moved = vec3_add_scaled(centre, normal, separation);
-        float along = vec3_dot(moved, axis);
+        // The point p + s n is a radius from the axis where
+        // s cos^2 = -p . inward - sqrt(radius^2 cos^2 - (p . sideways)^2).
+        float miss = vec3_dot(props[i], sideways);
+        float depth = sqrtf(float_max(radius * radius * cosine_squared - miss * miss, 0.0f));
+        float separation = (-vec3_dot(props[i], inward) - depth) / cosine_squared;
+        JoyVec3 point = vec3_add_scaled(props[i], normal, separation);
+        float along = vec3_dot(point, axis);
         float spacing = float_min(fabsf(along - deepest_along), fabsf(along - taken_along));
-        if ((separation <= pair->reach) & (fabsf(miss) <= greatest_miss) &
+        if ((separation <= pair->reach) & (fabsf(miss) <= GREATEST_MISS * radius + tolerance) &
             (fabsf(along) <= pair->b->half_extents.y + tolerance) &
             (spacing > SPACING * tolerance)) {
-            JoyVec3 to_axis = vec3_sub(vec3_scale(axis, along), moved);
-            patch_add(patch, vec3_add_scaled(moved, to_axis, share), separation);
+            patch_add(patch, point, separation);
             taken_along = along;
         }
     }

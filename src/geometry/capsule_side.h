@@ -9,15 +9,9 @@ JOY_INLINE bool capsule_is_lying(JoyVec3 axis, JoyVec3 normal) {
     return fabsf(vec3_dot(axis, normal)) < 0.707f;
 }
 
-// Two balls inside A, or points on its surface if the radius is 0, measured from B's position.
-typedef struct Props {
-    JoyVec3 centres[2];
-    float radius;
-} Props;
-
-// B is a lying capsule along `axis`, and the patch holds its deepest point. Adds the points where
-// the props would meet its side if they moved along the normal, so every separation is a true one.
-void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const Props *props, float tolerance,
-                      Patch *patch);
+// B is a lying capsule along `axis`, and the patch holds its deepest point. The props are points on
+// A's surface, measured from B's position. Adds the points where lines from them along the normal
+// meet the capsule's side, so that every separation is a true one.
+void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const JoyVec3 props[2], Patch *patch);
 
 #endif

@@ -17,8 +17,12 @@ typedef struct Patch {
     float gap;
 } Patch;
 
-// Gives the points of contact whose separation is at most `reach` (>= 0). The deepest is among
-// them. Two planes are never a pair.
+// Gives the points of contact whose separation is at most `reach` (>= 0). Two planes are never a
+// pair. The deepest point is among them, to within two tolerances: a tolerance is 0.2% of half a
+// shape's least width plus 1e-5 of its summed extents, for the shape where that is less.
+//
+// Shapes that overlap always have a point. Boxes that are apart have none where a corner is nearest
+// to a corner or an edge and no faces look at each other; their gap may then be below `reach`.
 void joy_collide(const Shape *a, const JoyPose *pose_a, const Shape *b, const JoyPose *pose_b,
                  float reach, Patch *patch);
 

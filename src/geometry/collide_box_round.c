@@ -178,12 +178,11 @@ void joy_collide_box_capsule(const Pair *pair, Patch *patch) {
     if (capsule_is_lying(axis, normal)) {
         float ends[2];
         find_stretch(touching, core, exit.normal, radius, ends);
-        Props props;
-        props.radius = 0.0f;
+        JoyVec3 props[2];
         for (int i = 0; i < 2; i++) {
             Wide nearest = wide_sub(nearest_in(touching, core_point(core, ends[i])), shift);
-            props.centres[i] = frame_from(frame, vec3_of_lanes(nearest));
+            props[i] = frame_from(frame, vec3_of_lanes(nearest));
         }
-        joy_prop_capsule(pair, axis, &props, pair_tolerance(pair), patch);
+        joy_prop_capsule(pair, axis, props, patch);
     }
 }

@@ -13,7 +13,7 @@
 
 // A face is widened by this share of the other's size, so that rounding cannot drop a shared
 // corner.
-#define SLACK 1e-6f
+#define SLACK 5e-7f
 
 // A box, and the other one as seen along its axes. Each Wide is a vector.
 typedef struct Box {
@@ -108,10 +108,6 @@ typedef struct Outline {
     float low[2], high[2]; // the owner's face
 } Outline;
 
-JOY_INLINE JoyVec3 lane_of(Wide3 a, int lane) {
-    return (JoyVec3){wide_lane(a.x, lane), wide_lane(a.y, lane), wide_lane(a.z, lane)};
-}
-
 JOY_INLINE void project_faces(const Box *box, const Box *other, Wide normal, Outline *outline,
                               SpotBasis *basis) {
     int w = greatest_axis(wide_abs(normal));
@@ -135,11 +131,11 @@ JOY_INLINE void project_faces(const Box *box, const Box *other, Wide normal, Out
 
     float height =
         (wide_lane(box->other_centre, w) - copysignf(wide_lane(box->half, w), normal_w)) * per_w;
-    outline->centre = vec3_scale(lane_of(axes, face),
+    outline->centre = vec3_scale(vec3_in_lane(axes, face),
                                  -copysignf(wide_lane(other->half, face), wide_lane(slopes, face)));
     outline->centre.z += height;
-    outline->sides[0] = lane_of(axes, first);
-    outline->sides[1] = lane_of(axes, second);
+    outline->sides[0] = vec3_in_lane(axes, first);
+    outline->sides[1] = vec3_in_lane(axes, second);
     outline->half[0] = wide_lane(other->half, first);
     outline->half[1] = wide_lane(other->half, second);
 
@@ -161,16 +157,18 @@ JOY_INLINE Spots spots_where(WideMask present, Wide3 points) {
     return (Spots){points.x, points.y, wide_select(present, points.z, wide_splat(NO_SPOT))};
 }
 
-// Where the outline's four edges enter and leave the owner's face.
+// Where the outline's four edges enter and leave the owner's face. They run head to tail, so an
+// edge's end counts only if a cut parts it from the start of the next.
 JOY_INLINE void clip_edges(const Outline *outline, float slack, Spots spots[2]) {
     Wide3 first = wide3_splat(outline->sides[0]);
     Wide3 second = wide3_splat(outline->sides[1]);
-    Wide signs = wide_make(1.0f, 1.0f, -1.0f, -1.0f);
+    Wide signs = wide_make(1.0f, -1.0f, -1.0f, 1.0f);
     WideMask along_first = wide_less(wide_make(0.0f, 1.0f, 0.0f, 1.0f), wide_splat(0.5f));
     Wide half_length =
         wide_select(along_first, wide_splat(outline->half[0]), wide_splat(outline->half[1]));
     Wide half_width = WIDE_SHUFFLE(half_length, half_length, 1, 0, 3, 2);
-    Wide3 directions = wide3_select(along_first, first, second);
+    Wide3 directions =
+        wide3_scale(wide3_select(along_first, first, second), wide_make(-1.0f, -1.0f, 1.0f, 1.0f));
     Wide3 middles =
         wide3_add_scaled(wide3_splat(outline->centre), wide3_select(along_first, second, first),
                          wide_mul(half_width, signs));
@@ -184,7 +182,12 @@ JOY_INLINE void clip_edges(const Outline *outline, float slack, Spots spots[2]) 
                      wide_sub(wide_splat(outline->high[1] + slack), middles.y));
     WideMask crosses = wide_less_equal(spans.enter, spans.leave);
     spots[0] = spots_where(crosses, wide3_add_scaled(middles, directions, spans.enter));
-    spots[1] = spots_where(crosses, wide3_add_scaled(middles, directions, spans.leave));
+    Wide cut_from_start =
+        wide_select(crosses, wide_add(half_length, spans.enter), wide_splat(1.0f));
+    Wide cut_at_corner = wide_add(wide_sub(half_length, spans.leave),
+                                  WIDE_SHUFFLE(cut_from_start, cut_from_start, 1, 2, 3, 0));
+    spots[1] = spots_where(mask_and(crosses, wide_greater(cut_at_corner, wide_zero())),
+                           wide3_add_scaled(middles, directions, spans.leave));
 }
 
 // The corners of the owner's face that lie within the outline.
@@ -217,8 +220,8 @@ typedef struct Limits {
     float slack; // beyond the usual
 } Limits;
 
-// Fills the patch as if the axis's owner were A.
-static void touch_faces(const Box boxes[2], const Axis *axis, const Limits *limits, Patch *patch) {
+// Fills the patch as if the axis's owner were A, and gives the least separation.
+static float touch_faces(const Box boxes[2], const Axis *axis, const Limits *limits, Patch *patch) {
     Outline outline;
     SpotBasis basis;
     project_faces(&boxes[axis->owner], &boxes[1 - axis->owner], axis->normal, &outline, &basis);
@@ -226,16 +229,20 @@ static void touch_faces(const Box boxes[2], const Axis *axis, const Limits *limi
     clip_edges(&outline, SLACK * (outline.half[0] + outline.half[1]) + limits->slack, spots);
     spots[2] = covered_corners(&outline);
     patch_start(patch, vec3_of_lanes(basis.per_separation), axis->separation);
-    joy_reduce_spots(spots, 3, &basis, limits->reach, limits->tolerance, patch);
+    return joy_reduce_spots(spots, 3, &basis, limits->reach, limits->tolerance, patch);
 }
 
 // Boxes that graze can overlap on every axis and yet, by rounding, have faces that do not. Widening
 // the face until they do finds the place.
 JOY_NOINLINE void touch_grazing(const Box boxes[2], const Axis *axis, float size, Patch *patch) {
-    Limits limits = {FLT_MAX, 0.0f, SLACK * size + FLT_MIN};
-    for (; patch->count == 0 && limits.slack < FLT_MAX; limits.slack *= 16.0f) {
-        touch_faces(boxes, axis, &limits, patch);
+    Limits limits = {FLT_MAX, 0.0f, FLT_EPSILON * size + FLT_MIN};
+    float deepest = touch_faces(boxes, axis, &limits, patch);
+    while (patch->count == 0 && limits.slack < FLT_MAX) {
+        limits.slack *= 2.0f;
+        deepest = touch_faces(boxes, axis, &limits, patch);
     }
+    limits.reach = deepest;
+    touch_faces(boxes, axis, &limits, patch);
     patch->count = 1;
     patch->separations[0] = axis->separation;
 }
@@ -258,9 +265,8 @@ JOY_INLINE int collide_views(const Pair *pair, const Box boxes[2], Patch *patch)
     Axis steady = first.separation >= best.separation - limits.tolerance ? first : second;
     if (steady.separation >= best.separation - limits.tolerance &&
         steady.separation < best.separation) {
-        touch_faces(boxes, &steady, &limits, patch);
-        if (patch->count > 0 &&
-            patch->separations[0] <= best.separation + 2.0f * limits.tolerance) {
+        float deepest = touch_faces(boxes, &steady, &limits, patch);
+        if (patch->count > 0 && deepest <= best.separation + limits.tolerance) {
             return steady.owner;
         }
     }

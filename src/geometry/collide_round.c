@@ -34,7 +34,7 @@ void joy_collide_spheres(const Pair *pair, Patch *patch) {
 void joy_collide_capsule_sphere(const Pair *pair, Patch *patch) {
     JoyVec3 axis = up_axis(pair->turn_a);
     float half = pair->a->half_extents.y;
-    float along = float_clamp(vec3_dot(pair->offset, axis), -half, half);
+    float along = clamp_within(vec3_dot(pair->offset, axis), half);
     JoyVec3 between = vec3_add_scaled(pair->offset, axis, -along);
     float squared = vec3_dot(between, between);
     float distance = sqrtf(squared);
@@ -45,17 +45,23 @@ void joy_collide_capsule_sphere(const Pair *pair, Patch *patch) {
                  (pair->a->radius + pair->b->radius);
 }
 
-// Props B on the two ends of the stretch of A's core that runs beside it.
+// Props B on the two ends of the stretch of A that runs beside it.
 static void prop_parallel(const Pair *pair, JoyVec3 axis_a, JoyVec3 axis_b, Patch *patch) {
+    // With the shapes moved to just touch, each prop is on the side of A that faces B's axis.
+    JoyVec3 touching = vec3_add_scaled(pair->offset, patch->normal, -patch->separations[0]);
     float half_a = pair->a->half_extents.y;
-    float middle = vec3_dot(pair->offset, axis_a);
-    float shadow = pair->b->half_extents.y * fabsf(vec3_dot(axis_a, axis_b));
-    float low = float_clamp(middle - shadow, -half_a, half_a);
-    float high = float_clamp(middle + shadow, -half_a, half_a);
-    Props props = {{vec3_sub(vec3_scale(axis_a, low), pair->offset),
-                    vec3_sub(vec3_scale(axis_a, high), pair->offset)},
-                   pair->a->radius};
-    joy_prop_capsule(pair, axis_b, &props, pair_tolerance(pair), patch);
+    float middle = vec3_dot(touching, axis_a);
+    float cosine = vec3_dot(axis_a, axis_b);
+    JoyVec3 props[2];
+    for (int i = 0; i < 2; i++) {
+        float end = i == 0 ? -pair->b->half_extents.y : pair->b->half_extents.y;
+        float along = clamp_within(middle + end * cosine, half_a);
+        JoyVec3 beside = vec3_add_scaled(touching, axis_b, (along - middle) / cosine);
+        JoyVec3 outward = vec3_unit_or(vec3_cross(axis_a, vec3_cross(beside, axis_a)), VEC3_ZERO);
+        JoyVec3 core = vec3_sub(vec3_scale(axis_a, along), pair->offset);
+        props[i] = vec3_add_scaled(core, outward, pair->a->radius);
+    }
+    joy_prop_capsule(pair, axis_b, props, patch);
 }
 
 void joy_collide_capsules(const Pair *pair, Patch *patch) {
@@ -71,9 +77,9 @@ void joy_collide_capsules(const Pair *pair, Patch *patch) {
     float sine_squared = vec3_dot(across, across);
     float cosine = vec3_dot(axis_a, axis_b);
     float along_a = vec3_dot(vec3_cross(offset, axis_b), across) / (sine_squared + LEAST_SQUARE);
-    along_a = float_clamp(along_a, -half_a, half_a);
-    float along_b = float_clamp(along_a * cosine - vec3_dot(offset, axis_b), -half_b, half_b);
-    along_a = float_clamp(along_b * cosine + vec3_dot(offset, axis_a), -half_a, half_a);
+    along_a = clamp_within(along_a, half_a);
+    float along_b = clamp_within(along_a * cosine - vec3_dot(offset, axis_b), half_b);
+    along_a = clamp_within(along_b * cosine + vec3_dot(offset, axis_a), half_a);
 
     JoyVec3 core_b = vec3_scale(axis_b, along_b);
     JoyVec3 between = vec3_add(vec3_add_scaled(offset, axis_a, -along_a), core_b);

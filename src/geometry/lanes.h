@@ -11,6 +11,10 @@ JOY_INLINE JoyVec3 vec3_of_lanes(Wide a) {
     return (JoyVec3){wide_lane(a, 0), wide_lane(a, 1), wide_lane(a, 2)};
 }
 
+JOY_INLINE JoyVec3 vec3_in_lane(Wide3 a, int lane) {
+    return (JoyVec3){wide_lane(a.x, lane), wide_lane(a.y, lane), wide_lane(a.z, lane)};
+}
+
 JOY_INLINE Wide lanes_yzx(Wide a) { return WIDE_SHUFFLE(a, a, 1, 2, 0, 3); }
 JOY_INLINE Wide lanes_zxy(Wide a) { return WIDE_SHUFFLE(a, a, 2, 0, 1, 3); }
 JOY_INLINE int next_axis(int axis) { return (1 << axis) & 3; }
@@ -28,6 +32,13 @@ JOY_INLINE Wide lanes_combine(Wide x, Wide y, Wide z, Wide a) {
 
 JOY_INLINE Wide wide_clamp(Wide a, Wide least, Wide most) {
     return wide_min(wide_max(a, least), most);
+}
+
+// float_clamp(value, -limit, limit). V8 compiles a choice between two floats to a branch, which
+// costs more than going through a lane when the choice is a coin toss.
+JOY_INLINE float clamp_within(float value, float limit) {
+    Wide most = wide_splat(limit);
+    return wide_lane(wide_clamp(wide_splat(value), wide_negate(most), most), 0);
 }
 
 JOY_INLINE float greatest_of_three(Wide a) {

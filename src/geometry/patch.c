@@ -1,5 +1,8 @@
-// Reduces any number of candidates to four points, each the best by some score.
+// Reduces candidates to four points. If there are more, or some crowd together, each point is the
+// winner of a contest: the deepest, the farthest from it, then twice the one that adds most area.
 #include "geometry/patch.h"
+
+#include <stddef.h>
 
 // Points closer than this many tolerances add no leverage.
 #define SPACING 5.0f
@@ -79,18 +82,10 @@ JOY_INLINE Wide lean(const Spots *spots, Spot from, float inverse_length) {
                     measure(spots, from, LEAN_U * inverse_length, LEAN_V * inverse_length));
 }
 
-// Writes the chosen spots and gives their number.
-JOY_INLINE uint32_t choose(const Spots *groups, int group_count, float reach, float tolerance,
-                           Spot chosen[MAX_PATCH_POINTS]) {
-    Wide least = groups[0].separation;
-    for (int i = 1; i < group_count; i++) {
-        least = wide_min(least, groups[i].separation);
-    }
-    float deepest = least_of_four(least);
-    if (!(deepest <= reach)) {
-        return 0;
-    }
-    Spot a = find_outermost(groups, group_count, float_min(deepest + tolerance, reach));
+// Writes the chosen spots and gives their number. The first is one at or below `depth`.
+JOY_INLINE uint32_t choose(const Spots *groups, int group_count, float depth, float reach,
+                           float tolerance, Spot chosen[MAX_PATCH_POINTS]) {
+    Spot a = find_outermost(groups, group_count, depth);
     chosen[0] = a;
 
     Spot b = find_farthest(groups, group_count, reach, a);
@@ -128,18 +123,92 @@ JOY_INLINE uint32_t choose(const Spots *groups, int group_count, float reach, fl
     return greatest_of_four(fourth.score) <= least_area ? 3 : 4;
 }
 
-void joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *basis, float reach,
-                      float tolerance, Patch *patch) {
-    Spot chosen[MAX_PATCH_POINTS];
-    uint32_t count =
-        choose(groups, group_count, float_min(reach, 0.5f * NO_SPOT), tolerance, chosen);
-    for (uint32_t i = 0; i < count; i++) {
-        Wide point =
-            wide_add_mul(basis->origin, basis->per_separation, wide_splat(chosen[i].separation));
-        point = wide_add_mul(point, basis->per_u, wide_splat(chosen[i].u));
-        point = wide_add_mul(point, basis->per_v, wide_splat(chosen[i].v));
-        patch->points[i] = vec3_of_lanes(point);
-        patch->separations[i] = chosen[i].separation;
+JOY_INLINE Spots spots_of(Spot a, Spot b, Spot c, Spot d) {
+    return (Spots){wide_make(a.u, b.u, c.u, d.u), wide_make(a.v, b.v, c.v, d.v),
+                   wide_make(a.separation, b.separation, c.separation, d.separation)};
+}
+
+// Takes the spot of the lowest bit, and clears that bit unless it is the last.
+JOY_INLINE Spot take_spot(const Spots *groups, uint32_t *bits) {
+    int index = __builtin_ctz(*bits);
+    uint32_t rest = *bits & (*bits - 1);
+    *bits = rest ? rest : *bits;
+    Spot spot;
+    const char *lane = (const char *)&groups[index / 4] + index % 4 * (int)sizeof(float);
+    memcpy(&spot.u, lane + offsetof(Spots, u), sizeof(float));
+    memcpy(&spot.v, lane + offsetof(Spots, v), sizeof(float));
+    memcpy(&spot.separation, lane + offsetof(Spots, separation), sizeof(float));
+    return spot;
+}
+
+JOY_INLINE Spots gather(const Spots *groups, uint32_t bits) {
+    Spot a = take_spot(groups, &bits);
+    Spot b = take_spot(groups, &bits);
+    Spot c = take_spot(groups, &bits);
+    return spots_of(a, b, c, take_spot(groups, &bits));
+}
+
+JOY_INLINE uint32_t lanes_within(Wide u, Wide v, float spacing) {
+    return mask_bits(
+        wide_less_equal(wide_add_mul(wide_mul(u, u), v, v), wide_splat(spacing * spacing)));
+}
+
+// Whether any two of the first `count` spots are within `spacing`. Lane i meets lane i - 1 in the
+// first round, and the three other pairs meet in the second.
+JOY_INLINE bool is_crowded(Spots spots, uint32_t count, float spacing) {
+    Wide u = spots.u;
+    Wide v = spots.v;
+    uint32_t neighbours = lanes_within(wide_sub(u, WIDE_SHUFFLE(u, u, 0, 0, 1, 2)),
+                                       wide_sub(v, WIDE_SHUFFLE(v, v, 0, 0, 1, 2)), spacing);
+    uint32_t others = lanes_within(
+        wide_sub(WIDE_SHUFFLE(u, u, 0, 2, 3, 3), WIDE_SHUFFLE(u, u, 0, 0, 0, 1)),
+        wide_sub(WIDE_SHUFFLE(v, v, 0, 2, 3, 3), WIDE_SHUFFLE(v, v, 0, 0, 0, 1)), spacing);
+    static const uint8_t PAIRS_BY_COUNT[MAX_PATCH_POINTS + 1] = {0x00, 0x00, 0x02, 0x26, 0xEE};
+    return (neighbours | others << 4) & PAIRS_BY_COUNT[count];
+}
+
+JOY_INLINE void place(Spots spots, const SpotBasis *basis, Patch *patch) {
+    Wide3 points = wide3_splat(vec3_of_lanes(basis->origin));
+    points = wide3_add_scaled(points, wide3_splat(vec3_of_lanes(basis->per_separation)),
+                              spots.separation);
+    points = wide3_add_scaled(points, wide3_splat(vec3_of_lanes(basis->per_u)), spots.u);
+    points = wide3_add_scaled(points, wide3_splat(vec3_of_lanes(basis->per_v)), spots.v);
+    for (int i = 0; i < MAX_PATCH_POINTS; i++) {
+        patch->points[i] = vec3_in_lane(points, i);
     }
+    wide_store(patch->separations, spots.separation);
+}
+
+JOY_NOINLINE void place_widest(const Spots *groups, int group_count, const SpotBasis *basis,
+                               float depth, float reach, float tolerance, Patch *patch) {
+    Spot chosen[MAX_PATCH_POINTS] = {0};
+    patch->count = choose(groups, group_count, depth, reach, tolerance, chosen);
+    place(spots_of(chosen[0], chosen[1], chosen[2], chosen[3]), basis, patch);
+}
+
+float joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *basis, float reach,
+                       float tolerance, Patch *patch) {
+    reach = float_min(reach, 0.5f * NO_SPOT);
+    Wide least = wide_splat(NO_SPOT);
+    uint32_t bits = 0;
+    for (int i = 0; i < group_count; i++) {
+        least = wide_min(least, groups[i].separation);
+        bits |= mask_bits(wide_less_equal(groups[i].separation, wide_splat(reach))) << 4 * i;
+    }
+    float deepest = least_of_four(least);
+    uint32_t count = (uint32_t)__builtin_popcount(bits);
     patch->count = count;
+    if (count == 0) {
+        return deepest;
+    }
+    if (count <= MAX_PATCH_POINTS) {
+        Spots spots = gather(groups, bits);
+        if (!is_crowded(spots, count, SPACING * tolerance)) {
+            place(spots, basis, patch);
+            return deepest;
+        }
+    }
+    place_widest(groups, group_count, basis, float_min(deepest + tolerance, reach), reach,
+                 tolerance, patch);
+    return deepest;
 }

@@ -18,10 +18,11 @@ typedef struct SpotBasis {
     Wide origin, per_u, per_v, per_separation;
 } SpotBasis;
 
-// Sets the patch's points to those of the spots within reach that span the most area. The first is
-// the deepest, to within `tolerance`, and none is within a few tolerances of the others' outline.
-void joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *basis, float reach,
-                      float tolerance, Patch *patch);
+// Sets the patch's points to those of the spots within reach that span the most area, and gives the
+// least separation of all. One of the points is within `tolerance` of that, and no two are within a
+// few tolerances of each other. There are at most 7 groups.
+float joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *basis, float reach,
+                       float tolerance, Patch *patch);
 
 // Exchanges A and B. `offset` leads from the new B's position to the old B's.
 JOY_INLINE void patch_flip(Patch *patch, JoyVec3 offset) {

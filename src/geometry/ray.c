@@ -6,18 +6,24 @@
 // Below this squared sine a ray runs along a capsule's axis.
 #define PARALLEL_SINE_SQUARED 1e-20f
 
+// Keeps a direction in the normal of a shape so thin that its radius squared underflows.
+#define LEAST_ROOM 1e-29f
+
 JOY_INLINE bool start_inside(const Ray *ray, RayHit *hit) {
     hit->distance = 0.0f;
     hit->normal = vec3_negate(ray->direction);
     return true;
 }
 
-// For a ray that starts outside, where rounding may yet make the distance negative.
+// For a ray that starts outside, where rounding may yet put it on the surface.
 JOY_INLINE bool arrive(const Ray *ray, float distance, JoyVec3 outward, RayHit *hit) {
     if (distance > ray->limit) {
         return false;
     }
-    hit->distance = float_max(0.0f, distance);
+    if (distance <= 0.0f) {
+        return start_inside(ray, hit);
+    }
+    hit->distance = distance;
     hit->normal = vec3_unit_or(outward, vec3_negate(ray->direction));
     return true;
 }
@@ -47,7 +53,7 @@ JOY_INLINE bool enter_ball(JoyVec3 point, JoyVec3 direction, float inverse_squar
     if (room < 0.0f) {
         return false;
     }
-    float half_chord = sqrtf(room * inverse_square);
+    float half_chord = sqrtf((room + LEAST_ROOM) * inverse_square);
     *entry = (Entry){to_closest - half_chord, vec3_add_scaled(closest, direction, -half_chord)};
     return true;
 }
@@ -89,7 +95,7 @@ static bool cast_at_capsule(const Shape *shape, const JoyPose *pose, const Ray *
     Frame frame = frame_of_quat(pose->quaternion);
     JoyVec3 origin = vec3_sub(ray->origin, pose->position);
     float half = shape->half_extents.y;
-    float height = float_clamp(vec3_dot(origin, frame.y), -half, half);
+    float height = clamp_within(vec3_dot(origin, frame.y), half);
     JoyVec3 from_core = vec3_add_scaled(origin, frame.y, -height);
     if (vec3_dot(from_core, from_core) <= shape->radius * shape->radius) {
         return start_inside(ray, hit);
