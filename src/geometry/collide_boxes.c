@@ -52,13 +52,17 @@ JOY_INLINE Wide world_direction(const Box *box, Wide local) {
     return lanes_combine(box->axes[0], box->axes[1], box->axes[2], local);
 }
 
-JOY_INLINE Axis best_face(const Box boxes[2], int owner) {
+// Lane i is the separation along the owner's axis i.
+JOY_INLINE Wide face_separations(const Box boxes[2], int owner) {
     const Box *box = &boxes[owner];
     Wide extents = lanes_combine(wide_abs(box->other_axes[0]), wide_abs(box->other_axes[1]),
                                  wide_abs(box->other_axes[2]), boxes[1 - owner].half);
-    Wide separations = wide_sub(wide_sub(wide_abs(box->other_centre), box->half), extents);
-    return (Axis){lanes_unit_axis(greatest_axis(separations), box->other_centre),
-                  greatest_of_three(separations), owner};
+    return wide_sub(wide_sub(wide_abs(box->other_centre), box->half), extents);
+}
+
+JOY_INLINE Axis best_face(const Box boxes[2], const Wide faces[2], int owner) {
+    return (Axis){lanes_unit_axis(greatest_axis(faces[owner]), boxes[owner].other_centre),
+                  greatest_of_three(faces[owner]), owner};
 }
 
 // Lane i is the separation along e_i x edge, where the edge is the other box's axis `j`. The other
@@ -249,22 +253,23 @@ JOY_NOINLINE void touch_grazing(const Box boxes[2], const Axis *axis, float size
 
 // Gives the box that the patch treats as A.
 JOY_INLINE int collide_views(const Pair *pair, const Box boxes[2], Patch *patch) {
-    Axis first = best_face(boxes, 0);
-    Axis second = best_face(boxes, 1);
-    Axis face = second.separation > first.separation ? second : first;
-    Axis best = face.separation > pair->reach ? face : best_axis(boxes, face);
+    Wide faces[2] = {face_separations(boxes, 0), face_separations(boxes, 1)};
+    float first_separation = greatest_of_three(faces[0]);
+    Axis best = best_face(boxes, faces, greatest_of_three(faces[1]) > first_separation);
+    if (best.separation <= pair->reach) {
+        best = best_axis(boxes, best);
+    }
     if (best.separation > pair->reach) {
         patch_start(patch, vec3_of_lanes(world_direction(&boxes[best.owner], best.normal)),
                     best.separation);
         return best.owner;
     }
 
-    // An axis that is nearly the best is steadier from step to step, but may miss the deepest
-    // point.
+    // A face that is nearly the best is steadier from step to step, but may miss the deepest point.
     Limits limits = {pair->reach, pair_tolerance(pair), 0.0f};
-    Axis steady = first.separation >= best.separation - limits.tolerance ? first : second;
-    if (steady.separation >= best.separation - limits.tolerance &&
-        steady.separation < best.separation) {
+    float good_enough = best.separation - limits.tolerance;
+    Axis steady = best_face(boxes, faces, first_separation < good_enough);
+    if ((steady.separation >= good_enough) & (steady.separation < best.separation)) {
         float deepest = touch_faces(boxes, &steady, &limits, patch);
         if (patch->count > 0 && deepest <= best.separation + limits.tolerance) {
             return steady.owner;
