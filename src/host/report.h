@@ -1,0 +1,14 @@
+// What `run` and `replay` print.
+#ifndef JOY_HOST_REPORT_H
+#define JOY_HOST_REPORT_H
+
+#include "joysim/level.h"
+#include "joysim/recording.h"
+
+JoyStatus joy_report_run(const JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,
+                         JoyBytes *report, JoyError *error);
+
+JoyStatus joy_report_replay(const JoyReplayReport *replay, uint64_t hash, bool json,
+                            JoyBytes *report, JoyError *error);
+
+#endif
