@@ -1,18 +1,28 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { JoyFile, type Pointer } from '../abi.generated.js';
+import { JOY_JSON_MAX_BYTES, JoyFile, type Pointer } from '../abi.generated.js';
 import { JoysimError } from '../core/error.js';
 import type { Heap } from '../core/heap.js';
 
 function cannotBe(done: string, name: string, cause: unknown): JoysimError {
   const { errno = 0, message } = cause as NodeJS.ErrnoException;
   const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
-  return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${reason}`);
+  const sentence = reason[0].toUpperCase() + reason.slice(1); // as the native runner's strerror
+  return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${sentence}`);
 }
 
 export function readFile(name: string): Uint8Array {
   try {
     return readFileSync(name);
+  } catch (cause) {
+    throw cannotBe('read', name, cause);
+  }
+}
+
+/** Stops one byte past the limit of a document, which is enough for C to refuse it. */
+export async function readDocument(name: string): Promise<Uint8Array> {
+  try {
+    return Buffer.concat(await createReadStream(name, { end: JOY_JSON_MAX_BYTES }).toArray());
   } catch (cause) {
     throw cannotBe('read', name, cause);
   }
@@ -26,9 +36,8 @@ export function writeFile(name: string, bytes: Uint8Array): void {
   }
 }
 
-/** Reads a file into the JoyFile at `at`. */
-export function loadFile(heap: Heap, at: Pointer, name: string): void {
-  const bytes = readFile(name);
+/** Fills in the JoyFile at `at`. */
+export function writeJoyFile(heap: Heap, at: Pointer, name: string, bytes: Uint8Array): void {
   const text = heap.reserveText(name);
   const data = heap.reserveBytes(bytes);
   heap.i32[(at + JoyFile.name) >>> 2] = text;

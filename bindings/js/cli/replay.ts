@@ -1,7 +1,7 @@
 import { JoyFile } from '../abi.generated.js';
 import { instantiate } from '../core/instance.js';
 import { type Command, Exit } from './command.js';
-import { loadFile } from './files.js';
+import { readFile, writeJoyFile } from './files.js';
 
 export const replay: Command = {
   usage: 'RECORDING [--json]',
@@ -11,7 +11,7 @@ export const replay: Command = {
   async run([name], { json }) {
     const heap = await instantiate();
     const file = heap.reserve(JoyFile.SIZE);
-    loadFile(heap, file, name);
+    writeJoyFile(heap, file, name, readFile(name));
     heap.check(heap.c.joy_run_replay(file, json ? 1 : 0, heap.result, heap.error));
     process.stdout.write(heap.takeBytes(heap.result));
     return Exit.ok;

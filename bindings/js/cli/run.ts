@@ -1,7 +1,7 @@
 import { JoyBytes, JoyRunRequest } from '../abi.generated.js';
 import { instantiate } from '../core/instance.js';
 import { type Command, Exit, UsageError } from './command.js';
-import { loadFile, writeFile } from './files.js';
+import { readDocument, writeFile, writeJoyFile } from './files.js';
 
 const MAX_STEPS = 0xffffffff;
 
@@ -31,9 +31,9 @@ export const run: Command = {
     const heap = await instantiate();
     const request = heap.reserve(JoyRunRequest.SIZE);
     heap.u8.fill(0, request, request + JoyRunRequest.SIZE);
-    loadFile(heap, request + JoyRunRequest.level, level);
+    writeJoyFile(heap, request + JoyRunRequest.level, level, await readDocument(level));
     if (typeof inputs === 'string') {
-      loadFile(heap, request + JoyRunRequest.inputs, inputs);
+      writeJoyFile(heap, request + JoyRunRequest.inputs, inputs, await readDocument(inputs));
     }
     heap.i32[(request + JoyRunRequest.steps) >>> 2] = stepCount;
     heap.u8[request + JoyRunRequest.json] = json ? 1 : 0;

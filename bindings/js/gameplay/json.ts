@@ -1,9 +1,7 @@
 // Documents on their way to C, as UTF-8 JSON.
+import { JOY_JSON_MAX_DEPTH } from '../abi.generated.js';
 import { describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
 import { JoysimError, type JoysimErrorCode } from '../core/error.js';
-
-/** C's limit too. Here it only keeps JSON.stringify from overflowing the stack. */
-const MAX_DEPTH = 128;
 
 function isLostInJson(value: unknown, inArray: boolean): boolean {
   switch (typeof value) {
@@ -48,8 +46,9 @@ function stringify(document: object): string {
       if (holders.includes(value)) {
         throw refuse('invalid-document', 'contains itself');
       }
-      if (holders.push(value) > MAX_DEPTH) {
-        throw refuse('limit-exceeded', `is nested more than ${MAX_DEPTH} levels deep`, 0);
+      // C would refuse it too, if JSON.stringify did not overflow the stack first.
+      if (holders.push(value) > JOY_JSON_MAX_DEPTH) {
+        throw refuse('limit-exceeded', `is nested more than ${JOY_JSON_MAX_DEPTH} levels deep`, 0);
       }
     }
     return value;

@@ -1,4 +1,4 @@
-import type { Pointer } from '../abi.generated.js';
+import { JOY_JSON_MAX_BYTES, type Pointer } from '../abi.generated.js';
 import { decode, type Heap } from '../core/heap.js';
 import type { Vec3 } from '../core/vectors.js';
 
@@ -54,7 +54,8 @@ export function withLevel<Result>(
   use: (level: Pointer) => Result,
 ): Result {
   const { c, top } = heap;
-  const bytes = heap.outside(json);
+  // One byte past the limit is enough for C to refuse the rest.
+  const bytes = heap.outside(json.subarray(0, JOY_JSON_MAX_BYTES + 1));
   try {
     heap.check(c.joy_level_parse(heap.reserveBytes(bytes), bytes.length, heap.result, heap.error));
   } finally {

@@ -3,8 +3,9 @@
 #ifndef JOY_HOST_WASM_EXPORTS_H
 #define JOY_HOST_WASM_EXPORTS_H
 
-#include "core/handle.h" // joy_seed_stamps
-#include "core/memory.h" // joy_allocate and joy_free
+#include "core/handle.h"    // joy_seed_stamps
+#include "core/json/json.h" // the limits of a document
+#include "core/memory.h"    // joy_allocate and joy_free
 #include "joysim/world.h"
 
 // A block that lasts as long as the instance and is not counted by joy_heap_bytes.
