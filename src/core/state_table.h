@@ -1,0 +1,75 @@
+// An owner's state, listed once. Hashing, checkpoints, saves and freeing all walk this table, so a
+// feature gets them by listing its arrays. Records are plain: no pointers and no padding.
+#ifndef JOY_CORE_STATE_TABLE_H
+#define JOY_CORE_STATE_TABLE_H
+
+#include "core/layout.h"
+#include "core/paged_array.h"
+#include "joysim/state.h"
+
+typedef enum JoyStateKind {
+    KIND_STATE,        // decides the future: hashed, in checkpoints and in saves
+    KIND_PRESENTATION, // in checkpoints and saves
+    KIND_COPIED,       // derived; in checkpoints, and rebuilt after a load
+    KIND_REBUILT,      // derived or scratch; the owner keeps it in step, and the table only frees it
+} JoyStateKind;
+
+typedef enum JoyStorage { STORAGE_RECORD, STORAGE_ARRAY, STORAGE_PAGED } JoyStorage;
+
+typedef struct JoyStateEntry {
+    JoyStateKind kind;
+    JoyStorage storage;
+    uint32_t offset; // in the owner
+    uint32_t record_size;
+    char tag[5]; // names its section of a save
+    // The fields that a save keeps for every later version; the owner recomputes the rest. Without
+    // a layout it is a cache: saved whole, and dropped under another simulation version.
+    const JoyLayout *layout;
+    JoyRecordHook *leave, *enter; // for paged storage
+} JoyStateEntry;
+
+typedef struct JoyStateTable {
+    const JoyStateEntry *entries;
+    uint32_t entry_count;
+} JoyStateTable;
+
+#define STATE_RECORD(Owner, member)                                                                \
+    .storage = STORAGE_RECORD, .offset = offsetof(Owner, member),                                  \
+    .record_size = sizeof(((Owner *)0)->member)
+#define STATE_ARRAY(Owner, member)                                                                 \
+    .storage = STORAGE_ARRAY, .offset = offsetof(Owner, member),                                   \
+    .record_size = sizeof(*((Owner *)0)->member.items)
+#define STATE_PAGED(Owner, member)                                                                 \
+    .storage = STORAGE_PAGED, .offset = offsetof(Owner, member),                                   \
+    .record_size = sizeof(*((Owner *)0)->member.items)
+
+// One entry's records, live or in a checkpoint.
+typedef struct JoyRecords {
+    uint8_t *flat;                // NULL if they are in frozen pages
+    const JoyFrozenArray *frozen; // NULL if they are flat
+    uint32_t count;
+} JoyRecords;
+
+static inline void *state_member(void *owner, const JoyStateEntry *entry) {
+    return (uint8_t *)owner + entry->offset;
+}
+
+// `at` is NULL for the live state, here and below.
+JoyRecords joy_state_records(const JoyStateTable *table, uint32_t entry, void *owner,
+                             const JoyCheckpoint *at);
+
+uint64_t joy_state_hash(const JoyStateTable *table, void *owner, const JoyCheckpoint *at);
+
+// `identity` marks the checkpoint as this owner's.
+JoyStatus joy_state_checkpoint(const JoyStateTable *table, void *owner, uint32_t identity,
+                               JoyCheckpoint **checkpoint, JoyError *error);
+
+// True, or sets the error: the checkpoint was taken from the owner with this identity.
+bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint32_t identity);
+
+// Needs no memory, because capacity never shrinks.
+void joy_state_restore(const JoyStateTable *table, void *owner, const JoyCheckpoint *checkpoint);
+
+void joy_state_free(const JoyStateTable *table, void *owner);
+
+#endif
