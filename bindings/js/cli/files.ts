@@ -7,8 +7,7 @@ import type { Heap } from '../core/heap.js';
 function cannotBe(done: string, name: string, cause: unknown): JoysimError {
   const { errno = 0, message } = cause as NodeJS.ErrnoException;
   const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
-  const sentence = reason[0].toUpperCase() + reason.slice(1); // as the native runner's strerror
-  return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${sentence}`);
+  return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${reason}`);
 }
 
 export function readFile(name: string): Uint8Array {
