@@ -5,7 +5,8 @@ RUNNER_SOURCES := $(HOST_SOURCES) $(wildcard src/host/native/*.c)
 TEST_SOURCES := $(shell find tests/c -name '*.c' | sort)
 
 INCLUDES := -Iinclude -Isrc -isystem $(CGLM) -isystem $(CJSON)
-WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers
 # Same bits everywhere: no fused multiply-add, and no vectorising but our own. gcc's vectoriser
 # fuses in spite of -ffp-contract=off.
 EXACT := -ffp-contract=off -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize

@@ -1,5 +1,5 @@
-// Generational handles that fit a JavaScript number: 12 bits of stamp, 19 of generation, 22 of slot.
-// The stamp tells owners apart. It is never stored, hashed or saved.
+// Generational handles that fit a JavaScript number: 12 bits of stamp, 19 of generation, 22 of
+// slot. The stamp tells owners apart. It is never stored, hashed or saved.
 #ifndef JOY_CORE_HANDLE_H
 #define JOY_CORE_HANDLE_H
 

@@ -25,9 +25,9 @@ static inline void pacing_spend_step(JoyPacing *pacing, float step) {
     pacing->accumulator = pacing->accumulator > step ? pacing->accumulator - step : 0.0;
 }
 
-// Whole steps are left over only if a hook ended the call early.
-static inline void pacing_present_remainder(JoyPacing *pacing, float step) {
-    pacing->interpolation = pacing->accumulator < step ? pacing->accumulator / step : 1.0;
+// The share of a step that is owed. Whole steps are left over only if a hook ended the call early.
+static inline double pacing_remainder(const JoyPacing *pacing, float step) {
+    return pacing->accumulator < step ? pacing->accumulator / step : 1.0;
 }
 
 #endif

@@ -11,7 +11,7 @@ typedef enum JoyStateKind {
     KIND_STATE,        // decides the future: hashed, in checkpoints and in saves
     KIND_PRESENTATION, // in checkpoints and saves
     KIND_COPIED,       // derived; in checkpoints, and rebuilt after a load
-    KIND_REBUILT,      // derived or scratch; the owner keeps it in step, and the table only frees it
+    KIND_REBUILT, // derived or scratch; the owner keeps it in step, and the table only frees it
 } JoyStateKind;
 
 typedef enum JoyStorage { STORAGE_RECORD, STORAGE_ARRAY, STORAGE_PAGED } JoyStorage;

@@ -8,6 +8,8 @@ typedef struct Aabb {
     JoyVec3 min, max;
 } Aabb;
 
+#define EMPTY_BOX ((Aabb){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
 JOY_INLINE Aabb aabb_around(JoyVec3 centre, JoyVec3 half_extents) {
     return (Aabb){vec3_sub(centre, half_extents), vec3_add(centre, half_extents)};
 }

@@ -6,8 +6,6 @@
 
 #include "geometry/tree.h"
 
-#define EMPTY_BOX ((Aabb){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
-
 JOY_INLINE Aabb lane_box(const TreeNode *node, uint32_t lane) {
     return (Aabb){{node->bounds[0][lane], node->bounds[1][lane], node->bounds[2][lane]},
                   {node->bounds[3][lane], node->bounds[4][lane], node->bounds[5][lane]}};

@@ -1,4 +1,5 @@
-// Walking a tree along a ray, nearer boxes first. It is inline so that the caller's loop has no call.
+// Walking a tree along a ray, nearer boxes first. It is inline so that the caller's loop has no
+// call.
 #ifndef JOY_GEOMETRY_TREE_RAY_H
 #define JOY_GEOMETRY_TREE_RAY_H
 

@@ -1,0 +1,31 @@
+// Where bodies live: slots, motions, and everything that is derived from them.
+#ifndef JOY_PHYSICS_BODY_STORE_H
+#define JOY_PHYSICS_BODY_STORE_H
+
+#include "physics/world.h"
+
+// Motion 0, and every free one but for its rank.
+#define RESTING_MOTION ((Motion){.pose.quaternion.w = 1.0f})
+
+typedef struct BodyRoom {
+    uint32_t slots, motions, fixed_bodies, planes, keys;
+} BodyRoom;
+
+// Makes room for this many in all. False if memory ran out.
+bool joy_reserve_bodies(JoyWorld *world, BodyRoom room);
+
+// Validates options for a new body (`slot` is NO_INDEX) or for a live one, and makes room for it.
+JoyStatus joy_prepare_body(JoyWorld *world, const JoyBodyOptions *options, uint32_t slot);
+
+// These three follow joy_prepare_body, and cannot fail.
+uint32_t joy_add_body(JoyWorld *world, const JoyBodyOptions *options);
+void joy_change_body(JoyWorld *world, uint32_t slot, const JoyBodyOptions *options);
+void joy_drop_body(JoyWorld *world, uint32_t slot);
+
+void joy_teleport_body(JoyWorld *world, uint32_t slot, JoyPose pose);
+
+// Put a slot's record into the key map, the fixed tree, the census and the views, and take it out
+// again. They read nothing but that record, and change no state.
+JoyRecordHook joy_index_body, joy_unindex_body;
+
+#endif

@@ -1,0 +1,116 @@
+#include "physics/manifold.h"
+
+// What the last manifold of a pair leaves to the next.
+typedef struct Legacy {
+    uint32_t count;
+    JoyVec3 points[MAX_PATCH_POINTS]; // from B's position
+    float impulses[MAX_PATCH_POINTS];
+    JoyVec3 friction;
+    float twist;
+} Legacy;
+
+static void read_legacy(const Manifold *old, JoyVec3 normal, Legacy *legacy) {
+    legacy->count = 0;
+    legacy->friction = VEC3_ZERO;
+    legacy->twist = 0.0f;
+    if (old->point_count == 0 || vec3_dot(old->normal, normal) < WARM_START_COSINE) {
+        return;
+    }
+    JoyVec3 cotangent = vec3_cross(old->normal, old->tangent);
+    legacy->count = old->point_count;
+    for (uint32_t i = 0; i < old->point_count; i++) {
+        legacy->points[i] = vec3_add_scaled(vec3_add_scaled(old->arm_b, cotangent, old->a[i]),
+                                            old->tangent, -old->b[i]);
+        legacy->impulses[i] = old->impulses[i];
+    }
+    legacy->friction = vec3_add_scaled(vec3_scale(old->tangent, old->friction_impulses[0]),
+                                       cotangent, old->friction_impulses[1]);
+    legacy->twist = old->friction_impulses[2];
+}
+
+// Each old impulse goes to the nearest new point, so the load that the pair carries stays the same.
+static void inherit_impulses(const Legacy *legacy, const Patch *patch, Manifold *manifold) {
+    for (uint32_t old = 0; old < legacy->count; old++) {
+        uint32_t nearest = 0;
+        float least = FLT_MAX;
+        for (uint32_t i = 0; i < patch->count; i++) {
+            JoyVec3 between = vec3_sub(patch->points[i], legacy->points[old]);
+            float squared = vec3_dot(between, between);
+            nearest = squared < least ? i : nearest;
+            least = float_min(least, squared);
+        }
+        manifold->impulses[nearest] += legacy->impulses[old];
+    }
+}
+
+// Friction acts at the centre, so points that are still apart count for less. Sets both arms.
+static void find_centre(const Patch *patch, Manifold *manifold) {
+    JoyVec3 centre = patch->points[0];
+    float separation = patch->separations[0];
+    if (patch->count > 1) {
+        float least = separation;
+        for (uint32_t i = 1; i < patch->count; i++) {
+            least = float_min(least, patch->separations[i]);
+        }
+        float touching = float_max(least, 0.0f);
+        float total = 0.0f;
+        centre = VEC3_ZERO;
+        separation = 0.0f;
+        for (uint32_t i = 0; i < patch->count; i++) {
+            float apart = float_max(patch->separations[i] - touching, 0.0f);
+            float weight = float_max(1.0f - apart * (1.0f / CONTACT_MARGIN), 0.0f);
+            centre = vec3_add_scaled(centre, patch->points[i], weight);
+            separation += weight * patch->separations[i];
+            total += weight;
+        }
+        centre = vec3_scale(centre, 1.0f / total);
+        separation /= total;
+    }
+    manifold->arm_b = centre;
+    // A fixed body does not turn, and an arm from the origin could be huge.
+    manifold->arm_a =
+        manifold->pair.motion_a == 0
+            ? VEC3_ZERO
+            : vec3_add_scaled(vec3_add(centre, manifold->offset), patch->normal, -separation);
+}
+
+void joy_remake_manifold(const JoyWorld *world, const Patch *patch, Manifold *manifold) {
+    Legacy legacy;
+    read_legacy(manifold, patch->normal, &legacy);
+
+    Pair pair = manifold->pair;
+    const Body *a = &world->bodies.items[pair.slot_a];
+    const Body *b = &world->bodies.items[pair.slot_b];
+    const JoyPose *pose_a = &world->motions.items[pair.motion_a].pose;
+    const JoyPose *pose_b = &world->motions.items[pair.motion_b].pose;
+    float size = float_min(shape_inner_radius(&b->shape),
+                           pair.motion_a ? shape_inner_radius(&a->shape) : FLT_MAX);
+    manifold->normal = patch->normal;
+    manifold->point_count = patch->count;
+    manifold->friction = a->friction * b->friction;
+    manifold->restitution = a->restitution * b->restitution;
+    manifold->offset = vec3_sub(pose_b->position, pose_a->position);
+    manifold->tolerance = float_min(RECYCLE_SHARE * size, CONTACT_MARGIN);
+    manifold->quaternion_a = pose_a->quaternion;
+    manifold->quaternion_b = pose_b->quaternion;
+    manifold->unused = 0;
+    find_centre(patch, manifold);
+
+    JoyVec3 tangent = vec3_perpendicular(patch->normal);
+    JoyVec3 cotangent = vec3_cross(patch->normal, tangent);
+    manifold->tangent = tangent;
+    wide_store(manifold->a, wide_zero());
+    wide_store(manifold->b, wide_zero());
+    wide_store(manifold->separations, wide_zero());
+    wide_store(manifold->impulses, wide_zero());
+    for (uint32_t i = 0; i < patch->count; i++) {
+        JoyVec3 from_centre = vec3_sub(patch->points[i], manifold->arm_b);
+        manifold->a[i] = vec3_dot(from_centre, cotangent);
+        manifold->b[i] = -vec3_dot(from_centre, tangent);
+        manifold->separations[i] = patch->separations[i];
+    }
+    inherit_impulses(&legacy, patch, manifold);
+    wide_store(manifold->friction_impulses,
+               wide_make(vec3_dot(legacy.friction, tangent), vec3_dot(legacy.friction, cotangent),
+                         patch->count > 1 ? legacy.twist : 0.0f, 0.0f));
+}

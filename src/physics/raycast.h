@@ -1,0 +1,18 @@
+// The nearest body along a ray.
+#ifndef JOY_PHYSICS_RAYCAST_H
+#define JOY_PHYSICS_RAYCAST_H
+
+#include "geometry/ray.h"
+#include "joysim/query.h"
+#include "physics/world.h"
+
+typedef struct RayFilter {
+    const JoyQueryOptions *options; // for a query; NULL for a wheel
+    // For a wheel: it meets what its chassis meets, and a body that it starts in counts.
+    const Body *chassis;
+} RayFilter;
+
+// The body that is hit first, or NULL.
+const Body *joy_cast_into_world(JoyWorld *world, const Ray *ray, RayFilter filter, RayHit *hit);
+
+#endif

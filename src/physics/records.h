@@ -1,0 +1,136 @@
+// The records that a world's state is made of. None has padding, since they are hashed as bytes.
+// Where a comment says "row", the 16 bytes from there on are one SIMD load.
+#ifndef JOY_PHYSICS_RECORDS_H
+#define JOY_PHYSICS_RECORDS_H
+
+#include "geometry/collide.h"
+#include "joysim/vehicle.h"
+
+typedef enum BodyKind { BODY_FREE, BODY_FIXED, BODY_KINEMATIC, BODY_DYNAMIC } BodyKind;
+
+// What a body is, by slot. A step never writes these, so checkpoints share them.
+typedef struct Body {
+    Shape shape;
+    JoyPose pose; // of a fixed body
+    uint32_t kind;
+    uint32_t motion; // 0 unless the body moves
+    uint32_t category, mask, group;
+    float friction, restitution;
+    float mass, density; // as given: at most one is not 0
+    float linear_damping, angular_damping, gravity_scale;
+    uint32_t generation;
+    uint32_t next_free; // the next free slot, if this one is free
+    double key;
+    double serial; // counts up in order of creation
+} Body;
+
+// How a dynamic or kinematic body moves. Motion 0 stands for every fixed body: it rests at the
+// origin and has no inverse mass.
+typedef struct Motion {
+    JoyPose pose; // the position's row ends in the quaternion's x
+    uint32_t slot;
+    JoyVec3 velocity; // row
+    float linear_damping_rate;
+    JoyVec3 angular_velocity; // row
+    float angular_damping_rate;
+    JoyVec3 force; // row
+    float gravity_scale;
+    JoyVec3 torque;          // row
+    uint32_t rank;           // its place in the world's motion order
+    JoyVec3 inverse_inertia; // row; about the body's own axes
+    float inverse_mass;
+    JoyVec3 half_extents; // row; these two repeat the shape's
+    float radius;
+    JoyPose target; // where a kinematic body goes in the next step
+    uint32_t has_target;
+} Motion;
+
+// What has happened to a moving body since its pairs were last looked at.
+enum {
+    ENVELOPE_MOVED = 1,    // it has a new fat box: check its pairs and look for more
+    ENVELOPE_EDITED = 2,   // it or a fixed body near it was changed: collide its pairs afresh
+    ENVELOPE_REPLACED = 4, // it is gone, or is another body: drop its pairs
+    ENVELOPE_SEARCHED = 8, // within a step: it has all its pairs
+};
+
+// The space that a moving body may take up during the next step, by motion index.
+typedef struct Envelope {
+    JoyVec3 position; // row
+    float turned;     // how far the last step's rotation can have advanced the surface
+    JoyVec3 drift;    // row; velocity times the step
+    float turning;    // how far the next step's rotation is likely to
+    Aabb fat_box;
+    uint32_t flags;
+    float turn_radius; // the shape's
+} Envelope;
+
+// Two bodies whose fat boxes overlap. B is dynamic. Each pair is either near or a manifold.
+typedef struct Pair {
+    uint32_t motion_a, motion_b;
+    uint32_t slot_a, slot_b;
+} Pair;
+
+// A pair that does not touch, and a plane between the two that proves it: their gap is at least
+// offset + normal . (position B - position A).
+typedef struct NearPair {
+    Pair pair;
+    JoyVec3 normal;
+    float offset;
+} NearPair;
+
+// A pair that touches or is about to. Its directions and arms stay frozen in world space until it
+// is made anew. Point i lies at a[i] * cotangent - b[i] * tangent from the centre, where
+// cotangent = normal x tangent.
+typedef struct Manifold {
+    Pair pair;
+    JoyVec3 normal; // row; from A toward B
+    uint32_t point_count;
+    JoyVec3 arm_a; // row; from each centre of mass to the manifold's centre on that body
+    float friction;
+    JoyVec3 arm_b; // row
+    float restitution;
+    // The poses that it was made in.
+    JoyVec3 offset; // row; position B - position A
+    float tolerance;
+    JoyQuat quaternion_a, quaternion_b;
+    JoyVec3 tangent; // row
+    uint32_t unused;
+    float a[MAX_PATCH_POINTS], b[MAX_PATCH_POINTS];
+    float separations[MAX_PATCH_POINTS];
+    // One substep's impulses, N s. The friction row is tangent, cotangent, twist and 0.
+    float impulses[MAX_PATCH_POINTS];
+    float friction_impulses[4];
+} Manifold;
+
+enum { WHEEL_STEERS = 1, WHEEL_DRIVES = 2, WHEEL_BRAKES = 4 };
+
+typedef struct Wheel {
+    JoyVec3 mount;
+    float radius;
+    uint32_t roles;
+    float rest_length, stiffness, damping_compression, damping_relaxation;
+    float max_travel, max_force, friction_slip, roll_influence;
+    // As the last step left them.
+    float length;          // of the spring
+    float spin, spin_step; // radians, and radians a step
+    float side_stretch;    // m by which the tyre has been pulled from where it gripped
+    float forward_stretch;
+    float slip;
+    JoyVec3 point, normal;
+    uint32_t ground_slot; // NO_INDEX in the air
+    uint32_t ground_generation;
+} Wheel;
+
+// Vehicles are kept in order of creation, and their wheels follow each other in the same order.
+typedef struct Vehicle {
+    uint32_t slot;
+    uint32_t first_wheel, wheel_count;
+    JoyVehicleTuning tuning;
+    float engine_force, steer_angle, brake_impulse; // the input, scaled by the tuning of its time
+} Vehicle;
+
+_Static_assert(sizeof(Body) == 120 && sizeof(Motion) == 160 && sizeof(Envelope) == 64 &&
+                   sizeof(NearPair) == 32 && sizeof(Manifold) == 208,
+               "a record's size is the sum of its fields");
+
+#endif

@@ -1,0 +1,221 @@
+// The bodies' side of the solver: forces in, movement summed, poses out.
+#include "physics/envelope.h"
+#include "physics/solver/stages.h"
+
+JOY_INLINE Wide clamp_size(Wide a, float limit) {
+    // NaN fails the comparison, and so becomes 0.
+    return wide_select(wide_less_equal(a, a),
+                       wide_min(wide_max(a, wide_splat(-limit)), wide_splat(limit)), wide_zero());
+}
+
+JOY_INLINE Wide3 clamp_axes(Wide3 a, float limit) {
+    return (Wide3){clamp_size(a.x, limit), clamp_size(a.y, limit), clamp_size(a.z, limit)};
+}
+
+// Keeps the direction, unless a component has overflowed.
+JOY_INLINE Wide3 clamp_length(Wide3 a, float limit) {
+    Wide squared = wide3_dot(a, a);
+    if (mask_bits(wide_less_equal(squared, wide_splat(limit * limit))) == 15) {
+        return a;
+    }
+    a = clamp_axes(a, 1e18f);
+    Wide most = wide_splat(limit);
+    return wide3_scale(a, wide_div(most, wide_max(wide3_length(a), most)));
+}
+
+// Euler's equations for a free body, dwx/dt = (Iy - Iz) / Ix * wy wz and so on, one axis at a time
+// and there and back, which is of second order. Scaling to the old energy keeps fast spins bounded.
+// Returns the change, which is exactly 0 for a cube or a ball.
+JOY_INLINE Wide3 tumble(Wide3 before, Wide3 inverse_inertia, float step) {
+    Wide one = wide_splat(1.0f);
+    Wide3 inertia = wide3_select(wide_greater(inverse_inertia.x, wide_zero()), inverse_inertia,
+                                 (Wide3){one, one, one});
+    inertia = (Wide3){one, wide_div(inertia.x, inertia.y), wide_div(inertia.x, inertia.z)};
+    Wide half_step = wide_splat(0.5f * step);
+    Wide rate_x = wide_mul(half_step, wide_sub(inertia.y, inertia.z));
+    Wide rate_y = wide_mul(half_step, wide_div(wide_sub(inertia.z, inertia.x), inertia.y));
+    Wide rate_z = wide_mul(wide_splat(step), wide_div(wide_sub(inertia.x, inertia.y), inertia.z));
+    Wide3 w = before;
+    w.x = wide_add_mul(w.x, rate_x, wide_mul(w.y, w.z));
+    w.y = wide_add_mul(w.y, rate_y, wide_mul(w.z, w.x));
+    w.z = wide_add_mul(w.z, rate_z, wide_mul(w.x, w.y));
+    w.y = wide_add_mul(w.y, rate_y, wide_mul(w.z, w.x));
+    w.x = wide_add_mul(w.x, rate_x, wide_mul(w.y, w.z));
+    Wide old_energy = wide3_dot(wide3_mul(inertia, before), before);
+    Wide energy = wide3_dot(wide3_mul(inertia, w), w);
+    Wide scale = wide_select(wide_greater(energy, wide_splat(1e-20f)),
+                             wide_sqrt(wide_div(old_energy, energy)), one);
+    return wide3_sub(wide3_scale(w, scale), before);
+}
+
+// R diag(d) R^T
+JOY_INLINE WideSymmetric rotate_diagonal(WideFrame axes, Wide3 d) {
+    Wide3 row_x = {axes.x.x, axes.y.x, axes.z.x};
+    Wide3 row_y = {axes.x.y, axes.y.y, axes.z.y};
+    Wide3 row_z = {axes.x.z, axes.y.z, axes.z.z};
+    Wide3 scaled_x = wide3_mul(row_x, d);
+    Wide3 scaled_y = wide3_mul(row_y, d);
+    return (WideSymmetric){wide3_dot(scaled_x, row_x), wide3_dot(scaled_x, row_y),
+                           wide3_dot(scaled_x, row_z), wide3_dot(scaled_y, row_y),
+                           wide3_dot(scaled_y, row_z), wide3_dot(wide3_mul(row_z, d), row_z)};
+}
+
+JOY_INLINE WideQuad rows_of(Wide3 a) { return wide_quad(a, wide_zero()); }
+
+JOY_INLINE void load_four(Solver *solver, const uint32_t *indices) {
+    const Settings *settings = &solver->world->settings;
+    const Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, indices);
+    SolverInertia *inertias[4] = FOUR_RECORDS(solver->inertias, indices);
+    SolverDrive *drives[4] = FOUR_RECORDS(solver->drives, indices);
+
+    WideFrame axes = wide_frame_of_quat(WIDE_GATHER(motions, pose.quaternion));
+    WideQuad inverse = WIDE_GATHER(motions, inverse_inertia);
+    WideSymmetric inertia = rotate_diagonal(axes, wide3_of(inverse));
+    WIDE_SCATTER(inertias, first, (WideQuad){inertia.xx, inertia.xy, inertia.xz, inverse.w});
+    WIDE_SCATTER(inertias, second, rows_of((Wide3){inertia.yy, inertia.yz, inertia.zz}));
+
+    Wide substep = wide_splat(solver->substep);
+    WideQuad force = WIDE_GATHER(motions, force);
+    Wide3 acceleration = wide3_add_scaled(wide3_scale(wide3_splat(settings->gravity), force.w),
+                                          wide3_of(force), inverse.w);
+    Wide3 spin_gain =
+        wide3_scale(wide_symmetric_mul(inertia, wide3_of(WIDE_GATHER(motions, torque))), substep);
+    float most_spin = MAX_TURN_PER_STEP / settings->fixed_step;
+    WIDE_SCATTER(drives, velocity_gain,
+                 rows_of(clamp_length(wide3_scale(acceleration, substep), MAX_SPEED)));
+    WIDE_SCATTER(drives, spin_gain, rows_of(clamp_length(spin_gain, most_spin)));
+
+    Wide3 spin = clamp_length(wide3_of(WIDE_GATHER(motions, angular_velocity)), most_spin);
+    Wide3 change = tumble(wide_frame_into(axes, spin), wide3_of(inverse), settings->fixed_step);
+    WIDE_SCATTER(drives, free_spin, rows_of(wide3_add(spin, wide_frame_from(axes, change))));
+}
+
+// Includes the first substep's gain.
+void joy_load_bodies(Solver *solver) {
+    const JoyWorld *world = solver->world;
+    for (uint32_t first = 0; first < world->counters.moving_count; first += 4) {
+        uint32_t indices[4];
+        four_motions(world, first, indices);
+        load_four(solver, indices);
+    }
+    Wide zero = wide_zero();
+    for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
+        uint32_t index = world->motion_order.items[rank];
+        SolverDrive *drive = &solver->drives[index];
+        Wide velocity = wide_load(&world->motions.items[index].velocity);
+        drive->free_velocity =
+            wide_add(WIDE_SHUFFLE(velocity, zero, 0, 1, 2, 7), drive->velocity_gain);
+        drive->free_spin = wide_add(drive->free_spin, drive->spin_gain);
+        solver->bodies[index] = (SolverBody){drive->free_velocity, drive->free_spin, zero, zero};
+    }
+    solver->bodies[0] = (SolverBody){zero, zero, zero, zero};
+    solver->inertias[0] = (SolverInertia){zero, zero};
+    solver->drives[0] = (SolverDrive){zero, zero, zero, zero};
+}
+
+// The warm start of later substeps. No Jacobian changes within a step, so applying every impulse
+// again is the same as adding once more what they did to each body in the last substep.
+void joy_repeat_impulses(Solver *solver) {
+    const uint32_t *order = solver->world->motion_order.items;
+    for (uint32_t rank = 0, count = solver->world->counters.moving_count; rank < count; rank++) {
+        SolverBody *body = &solver->bodies[order[rank]];
+        SolverDrive *drive = &solver->drives[order[rank]];
+        Wide velocity = wide_add(body->velocity, drive->velocity_gain);
+        Wide spin = wide_add(body->spin, drive->spin_gain);
+        body->velocity = wide_add(velocity, wide_sub(body->velocity, drive->free_velocity));
+        body->spin = wide_add(spin, wide_sub(body->spin, drive->free_spin));
+        drive->free_velocity = velocity;
+        drive->free_spin = spin;
+    }
+}
+
+void joy_advance_bodies(Solver *solver) {
+    const uint32_t *order = solver->world->motion_order.items;
+    Wide substep = wide_splat(solver->substep);
+    for (uint32_t rank = 0, count = solver->world->counters.moving_count; rank < count; rank++) {
+        SolverBody *body = &solver->bodies[order[rank]];
+        body->shift = wide_add_mul(body->shift, body->velocity, substep);
+        body->turn = wide_add_mul(body->turn, body->spin, substep);
+    }
+}
+
+// The quaternion of axis times angle, at about unit length. The series give the sine and cosine of
+// an eighth of the angle, and doubling twice gives those of its half.
+JOY_INLINE WideQuad quat_of_turn(Wide3 turn, Wide angle_squared) {
+    static const float SINE[] = {1.0f / 362880, -1.0f / 5040, 1.0f / 120, -1.0f / 6, 1.0f};
+    static const float COSINE[] = {1.0f / 40320, -1.0f / 720, 1.0f / 24, -1.0f / 2, 1.0f};
+    Wide x2 = wide_mul(angle_squared, wide_splat(1.0f / 64));
+    Wide sine_over_x = wide_splat(SINE[0]);
+    Wide cosine = wide_splat(COSINE[0]);
+    UNROLLED for (int i = 1; i < 5; i++) {
+        sine_over_x = wide_add_mul(wide_splat(SINE[i]), sine_over_x, x2);
+        cosine = wide_add_mul(wide_splat(COSINE[i]), cosine, x2);
+    }
+    UNROLLED for (int i = 0; i < 2; i++) {
+        Wide sine_squared = wide_mul(wide_mul(sine_over_x, sine_over_x), x2);
+        sine_over_x = wide_mul(sine_over_x, cosine);
+        cosine = wide_sub(wide_mul(cosine, cosine), sine_squared);
+        x2 = wide_mul(x2, wide_splat(4.0f));
+    }
+    return wide_quad(wide3_scale(turn, wide_mul(sine_over_x, wide_splat(0.5f))), cosine);
+}
+
+// A body that does not turn keeps its bits.
+JOY_INLINE WideQuad turned(WideQuad q, Wide3 turn, Wide angle_squared) {
+    WideQuad r = wide_quat_mul(quat_of_turn(turn, angle_squared), q);
+    Wide length = wide_sqrt(wide_add_mul(wide3_dot(wide3_of(r), wide3_of(r)), r.w, r.w));
+    Wide scale = wide_div(wide_splat(1.0f), length);
+    WideMask turns = wide_greater(angle_squared, wide_zero());
+    return wide_quad(wide3_select(turns, wide3_scale(wide3_of(r), scale), wide3_of(q)),
+                     wide_select(turns, wide_mul(r.w, scale), q.w));
+}
+
+// Speeds this small move nothing, and arithmetic on their subnormal squares is slow on some chips.
+JOY_INLINE Wide3 without_dust(Wide3 a) {
+    Wide3 zero = wide3_splat(VEC3_ZERO);
+    return wide3_select(wide_less(wide3_dot(a, a), wide_splat(1e-24f)), zero, a);
+}
+
+// v / (1 + step * rate). The rate rides in the row's fourth lane.
+JOY_INLINE WideQuad damped(Wide3 velocity, Wide rate, float step) {
+    Wide one = wide_splat(1.0f);
+    Wide kept = wide_div(one, wide_add_mul(one, rate, wide_splat(step)));
+    return wide_quad(without_dust(wide3_scale(velocity, kept)), rate);
+}
+
+// Whatever the contacts did, only finite values within the limits reach the state.
+JOY_INLINE void store_four(Solver *solver, const uint32_t *indices) {
+    float step = solver->world->settings.fixed_step;
+    const SolverBody *bodies[4] = FOUR_RECORDS(solver->bodies, indices);
+    Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, indices);
+    Envelope *envelopes[4] = FOUR_RECORDS(solver->world->envelopes.items, indices);
+
+    Wide3 shift = clamp_length(wide3_of(WIDE_GATHER(bodies, shift)), 2.0f * MAX_SPEED * step);
+    Wide3 turn = clamp_length(wide3_of(WIDE_GATHER(bodies, turn)), MAX_TURN_PER_STEP);
+    Wide angle_squared = wide3_dot(turn, turn);
+    Wide3 position =
+        clamp_axes(wide3_add(wide3_of(WIDE_GATHER(motions, pose.position)), shift), MAX_COORDINATE);
+    WideQuad quaternion = turned(WIDE_GATHER(motions, pose.quaternion), turn, angle_squared);
+    WIDE_SCATTER(motions, pose.position, rows_of(position));
+    WIDE_SCATTER(motions, pose.quaternion, quaternion);
+    Wide turn_radius = wide3_length(wide3_of(WIDE_GATHER(motions, half_extents)));
+    WIDE_SCATTER(envelopes, position,
+                 wide_quad(position, wide_mul(wide_sqrt(angle_squared), turn_radius)));
+
+    Wide3 velocity = clamp_axes(wide3_of(WIDE_GATHER(bodies, velocity)), MAX_SPEED);
+    Wide3 spin = clamp_length(wide3_of(WIDE_GATHER(bodies, spin)), MAX_TURN_PER_STEP / step);
+    WIDE_SCATTER(motions, velocity, damped(velocity, WIDE_GATHER(motions, velocity).w, step));
+    WIDE_SCATTER(motions, angular_velocity,
+                 damped(spin, WIDE_GATHER(motions, angular_velocity).w, step));
+    UNROLLED for (int lane = 0; lane < 4; lane++) {
+        motions[lane]->force = motions[lane]->torque = VEC3_ZERO;
+    }
+}
+
+void joy_store_bodies(Solver *solver) {
+    for (uint32_t first = 0; first < solver->world->counters.moving_count; first += 4) {
+        uint32_t indices[4];
+        four_motions(solver->world, first, indices);
+        store_four(solver, indices);
+    }
+}

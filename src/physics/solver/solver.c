@@ -1,0 +1,45 @@
+#include "physics/solver/solver.h"
+
+#include "physics/solver/stages.h"
+
+// A spring of angular frequency w and damping ratio z, stepped implicitly by h. With
+// c = h w (2 z + h w), the impulse keeps c / (1 + c) of its rigid value and pushes at h w^2 / (1 +
+// c).
+static Softness spring(float hertz, float damping_ratio, float substep) {
+    float frequency = 2.0f * (float)JOY_PI * hertz;
+    float c = substep * frequency * (2.0f * damping_ratio + substep * frequency);
+    return (Softness){c / (1.0f + c), substep * frequency * frequency / (1.0f + c)};
+}
+
+bool joy_solve(JoyWorld *world) {
+    uint32_t substeps = world->settings.solver_substeps;
+    float substep = world->settings.fixed_step / (float)substeps;
+    float hertz = float_min(CONTACT_HERTZ, MAX_HERTZ_SHARE / substep);
+    Solver solver = {.world = world,
+                     .substep = substep,
+                     .contact = spring(hertz, CONTACT_DAMPING_RATIO, substep),
+                     .fixed_contact = spring(2.0f * hertz, FIXED_CONTACT_DAMPING_RATIO, substep)};
+    if (!joy_schedule_contacts(&solver)) {
+        return false;
+    }
+    joy_load_bodies(&solver);
+    joy_prepare_contacts(&solver);
+
+    for (uint32_t i = 0; i < substeps; i++) {
+        if (i == 0) {
+            joy_warm_start_contacts(&solver);
+        } else {
+            joy_repeat_impulses(&solver);
+        }
+        joy_push_contacts(&solver);
+        joy_advance_bodies(&solver);
+        joy_relax_contacts(&solver);
+    }
+
+    if (solver.bounces) {
+        joy_bounce_contacts(&solver);
+    }
+    joy_store_impulses(&solver);
+    joy_store_bodies(&solver);
+    return true;
+}

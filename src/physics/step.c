@@ -1,0 +1,117 @@
+// Time: the fixed step, and the calls that run it.
+#include "core/number_text.h"
+#include "physics/contacts.h"
+#include "physics/envelope.h"
+#include "physics/kinematic.h"
+#include "physics/recording/recorder.h"
+#include "physics/solver/solver.h"
+#include "physics/vehicle.h"
+#include "physics/views.h"
+
+// False if memory ran out, which leaves the world torn.
+static bool run_fixed_step(JoyWorld *world) {
+    joy_remember_poses(world);
+    uint32_t targets = joy_aim_kinematic_bodies(world);
+    joy_update_vehicles(world);
+    if (!joy_update_contacts(world) || !joy_solve(world)) {
+        return false;
+    }
+    if (targets > 0) {
+        joy_land_kinematic_bodies(world);
+    }
+    joy_refit_envelopes(world);
+    joy_publish_poses(world);
+    world->counters.tick++;
+    return true;
+}
+
+static JoyStatus run_recorded_step(JoyWorld *world) {
+    if (!joy_reserve_step_entries(world)) {
+        return joy_fail_out_of_memory(&world->error);
+    }
+    if (!run_fixed_step(world)) {
+        world->is_poisoned = true;
+        return joy_fail_out_of_memory(&world->error);
+    }
+    joy_record_step(world);
+    return JOY_OK;
+}
+
+static JoyStatus check_can_step(JoyWorld *world) {
+    if (world->is_stepping) {
+        return joy_fail(&world->error, JOY_BUSY, "", "a world cannot be stepped from its own hook");
+    }
+    return joy_world_check_whole(world);
+}
+
+static void present(JoyWorld *world, double interpolation) {
+    world->pacing.interpolation = interpolation;
+    world->presented_poses_are_current = false;
+}
+
+static JoyStatus run_owed_steps(JoyWorld *world, const JoyTickHooks *hooks, uint32_t *steps) {
+    float step = world->settings.fixed_step;
+    while (*steps < world->max_sub_steps && pacing_owes_step(&world->pacing, step)) {
+        if (hooks->before_tick && !hooks->before_tick(hooks->context, world->counters.tick)) {
+            break;
+        }
+        double tick = world->counters.tick;
+        JoyStatus status = run_recorded_step(world);
+        if (status != JOY_OK) {
+            return status;
+        }
+        pacing_spend_step(&world->pacing, step);
+        ++*steps;
+        if (hooks->after_tick && !hooks->after_tick(hooks->context, tick)) {
+            break;
+        }
+    }
+    return JOY_OK;
+}
+
+JoyStatus joy_world_step(JoyWorld *world, float elapsed_seconds, const JoyTickHooks *hooks,
+                         uint32_t *steps_run) {
+    uint32_t steps = 0;
+    JoyStatus status = check_can_step(world);
+    if (status == JOY_OK &&
+        !joy_check_range(&world->error, "elapsedSeconds", elapsed_seconds, 0.0f, FLT_MAX)) {
+        status = JOY_INVALID_ARGUMENT;
+    }
+    if (status == JOY_OK) {
+        // A copy, in case a hook reuses the caller's memory.
+        JoyTickHooks kept = hooks ? *hooks : (JoyTickHooks){0};
+        float step = world->settings.fixed_step;
+        pacing_add(&world->pacing, elapsed_seconds, step, world->max_sub_steps);
+        world->is_stepping = true;
+        status = run_owed_steps(world, &kept, &steps);
+        world->is_stepping = false;
+        present(world, pacing_remainder(&world->pacing, step));
+    }
+    if (steps_run) {
+        *steps_run = steps;
+    }
+    return status;
+}
+
+JoyStatus joy_world_tick(JoyWorld *world, uint32_t count) {
+    JoyStatus status = check_can_step(world);
+    if (status != JOY_OK) {
+        return status;
+    }
+    for (uint32_t i = 0; i < count && status == JOY_OK; i++) {
+        status = run_recorded_step(world);
+    }
+    present(world, 1.0);
+    return status;
+}
+
+JoyStatus joy_world_present(JoyWorld *world, double interpolation) {
+    if (!(interpolation >= 0.0 && interpolation <= 1.0)) {
+        return joy_fail(&world->error, JOY_INVALID_ARGUMENT, "interpolation",
+                        "must be from 0 to 1, got %s", joy_double_text(interpolation).text);
+    }
+    present(world, interpolation);
+    return JOY_OK;
+}
+
+double joy_world_interpolation(const JoyWorld *world) { return world->pacing.interpolation; }

@@ -1,0 +1,85 @@
+// Every limit and tuning constant of rigid bodies. A change to one that alters a result must raise
+// JOY_SIMULATION_VERSION.
+#ifndef JOY_PHYSICS_TUNING_H
+#define JOY_PHYSICS_TUNING_H
+
+// Limits on what a call accepts. They keep every product that the solver forms finite in f32.
+static const float MAX_COORDINATE = 1e9f; // m; bodies also stop here
+static const float MAX_SIZE = 1e6f;       // m
+static const float MIN_RADIUS = 0x1p-52f; // m
+static const float MAX_MASS = 1e15f;      // kg, and kg/m^3
+static const float MAX_SPEED = 1e6f;      // m/s, rad/s and m/s^2, along each axis
+static const float MAX_LOAD = 1e24f;      // forces, torques and impulses
+static const float MAX_FACTOR = 1e6f;     // friction, gravity scale, stiffness and the like
+
+// Lighter or thinner bodies respond as if they had these.
+static const float MIN_MASS = 1e-9f;         // kg
+static const float MIN_UNIT_INERTIA = 1e-8f; // m^2
+
+// Damping of 1 would be an infinite rate.
+static const float MAX_DAMPING_RATE = 1e6f;
+
+// Two whole turns: the range of the series that integrates a rotation.
+static const float MAX_TURN_PER_STEP = 12.566f;
+
+// Bodies this near get a contact before they touch, so that a push in mid-step is met in time.
+static const float CONTACT_MARGIN = 0.01f;
+
+// A manifold is kept while its bodies move less than this share of the smaller one's half width,
+// and less than the margin. Keeping it saves the narrow phase, and its frozen normal and lever arms
+// are what lets tall stacks stand for good.
+static const float RECYCLE_SHARE = 0.02f;
+
+// Impulses carry over to a new manifold if its normal is within about 25 degrees of the old one.
+static const float WARM_START_COSINE = 0.9f;
+
+// A fat box has this much slack for each metre of half width, up to the limit, and reaches this
+// many further steps ahead. More slack means fewer tree queries but more pairs to watch.
+static const float FAT_SHARE = 0.2f;
+static const float MAX_FAT_MARGIN = 0.1f;
+static const float FAT_STEPS_AHEAD = 2.0f;
+
+// A fixed body's box is grown by this, so that rounding never hides its surface from a ray.
+static const float FIXED_BOX_MARGIN = 1e-3f;
+
+// With no limit given, pairs of moving bodies are capped at this many a body. A dense heap has 8.
+enum { PAIRS_PER_BODY = 16, MIN_PAIR_LIMIT = 1 << 16, MAX_PAIR_LIMIT = 1 << 26 };
+
+// Contacts are springs of this frequency and damping ratio. Against something that cannot move they
+// are twice as stiff. Above this share of the substep rate a spring is unstable.
+static const float CONTACT_HERTZ = 45.0f;
+static const float CONTACT_DAMPING_RATIO = 2.0f;
+static const float FIXED_CONTACT_DAMPING_RATIO = 1.0f;
+static const float MAX_HERTZ_SHARE = 0.1875f;
+
+// Overlapping bodies part no faster than this, m/s.
+static const float MAX_PUSH_OUT_SPEED = 3.0f;
+
+// Slower impacts do not bounce, so that things come to rest, m/s.
+static const float MIN_BOUNCE_SPEED = 0.5f;
+
+// The points of a manifold are coupled, so a level bounce needs several sweeps.
+enum { BOUNCE_SWEEPS = 8 };
+
+// A spring on ground steeper than this cosine would have to be more than ten times as strong.
+static const float MIN_GROUND_COSINE = 0.1f;
+
+// Share of its sideways speed that each tyre removes in a step. More makes four of them overshoot.
+static const float SIDE_GRIP_SHARE = 0.2f;
+
+// A standing tyre is a spring as well as a damper, which is what holds a car on a slope. This is
+// the share of its stretch that it undoes in a step, beside the damper's. Rolling this far, in
+// wheel radii, lets the stretch go.
+static const float TYRE_SPRING_SHARE = 0.3f;
+static const float TYRE_RELAXATION_RADII = 0.1f;
+
+// A locked wheel slides, and has this much of a rolling one's grip.
+static const float LOCKED_GRIP_SHARE = 0.95f;
+
+// Wheels accelerate what they stand on by at most this, so that a pebble is not fired away, m/s^2.
+static const float MAX_GROUND_ACCELERATION = 300.0f;
+
+// Share of its spin that a wheel in the air keeps from step to step.
+static const float AIRBORNE_SPIN_KEPT = 0.99f;
+
+#endif

@@ -1,0 +1,159 @@
+// Which of a world's members are state, and the calls that hash, copy and restore them.
+#include "physics/body_store.h"
+#include "physics/recording/recorder.h"
+#include "physics/views.h"
+
+// These layouts are the save format: see docs/save-format.md before changing one.
+
+static const JoyLayout SETTINGS_LAYOUT =
+    LAYOUT(Settings, FIELD(Settings, gravity, FIELD_F32, "gravity"),
+           FIELD(Settings, fixed_step, FIELD_F32, "fixedStep"),
+           FIELD(Settings, solver_substeps, FIELD_U32, "solverSubsteps"),
+           FIELD(Settings, max_contacts, FIELD_U32, "maxContacts"));
+
+static const JoyLayout COUNTERS_LAYOUT =
+    LAYOUT(Counters, FIELD(Counters, tick, FIELD_F64, "tickCount"),
+           FIELD(Counters, next_serial, FIELD_F64, "bodiesEverMade"),
+           FIELD(Counters, free_slot, FIELD_U32, "freeSlot"),
+           FIELD(Counters, moving_count, FIELD_U32, "movingBodies"));
+
+static const JoyLayout BODY_LAYOUT = LAYOUT(
+    Body, FIELD(Body, shape.type, FIELD_U32, "shape"),
+    FIELD(Body, shape.half_extents, FIELD_F32, "halfExtents"),
+    FIELD(Body, shape.radius, FIELD_F32, "radius"),
+    FIELD(Body, pose.position, FIELD_F32, "position"),
+    FIELD(Body, pose.quaternion, FIELD_F32, "quaternion"), FIELD(Body, kind, FIELD_U32, "kind"),
+    FIELD(Body, motion, FIELD_U32, "motion"), FIELD(Body, category, FIELD_U32, "category"),
+    FIELD(Body, mask, FIELD_U32, "mask"), FIELD(Body, group, FIELD_U32, "group"),
+    FIELD(Body, friction, FIELD_F32, "friction"),
+    FIELD(Body, restitution, FIELD_F32, "restitution"), FIELD(Body, mass, FIELD_F32, "mass"),
+    FIELD(Body, density, FIELD_F32, "density"),
+    FIELD(Body, linear_damping, FIELD_F32, "linearDamping"),
+    FIELD(Body, angular_damping, FIELD_F32, "angularDamping"),
+    FIELD(Body, gravity_scale, FIELD_F32, "gravityScale"),
+    FIELD(Body, generation, FIELD_U32, "generation"), FIELD(Body, next_free, FIELD_U32, "nextFree"),
+    FIELD(Body, key, FIELD_F64, "key"), FIELD(Body, serial, FIELD_F64, "serial"));
+
+const JoyLayout JOY_MOTION_LAYOUT = LAYOUT(
+    Motion, FIELD(Motion, pose.position, FIELD_F32, "position"),
+    FIELD(Motion, pose.quaternion, FIELD_F32, "quaternion"), FIELD(Motion, slot, FIELD_U32, "slot"),
+    FIELD(Motion, velocity, FIELD_F32, "velocity"),
+    FIELD(Motion, angular_velocity, FIELD_F32, "angularVelocity"),
+    FIELD(Motion, force, FIELD_F32, "force"), FIELD(Motion, torque, FIELD_F32, "torque"),
+    FIELD(Motion, target, FIELD_F32, "target"), FIELD(Motion, has_target, FIELD_U32, "hasTarget"));
+
+static const JoyLayout VEHICLE_LAYOUT = LAYOUT(Vehicle, FIELD(Vehicle, slot, FIELD_U32, "slot"),
+                                               FIELD(Vehicle, wheel_count, FIELD_U32, "wheelCount"),
+                                               FIELD(Vehicle, tuning, FIELD_F32, "tuning"),
+                                               FIELD(Vehicle, engine_force, FIELD_F32, "throttle"),
+                                               FIELD(Vehicle, steer_angle, FIELD_F32, "steer"),
+                                               FIELD(Vehicle, brake_impulse, FIELD_F32, "brake"));
+
+static const JoyLayout WHEEL_LAYOUT = LAYOUT(
+    Wheel, FIELD(Wheel, mount, FIELD_F32, "position"), FIELD(Wheel, radius, FIELD_F32, "radius"),
+    FIELD(Wheel, roles, FIELD_U32, "roles"),
+    FIELD(Wheel, rest_length, FIELD_F32, "suspensionRestLength"),
+    FIELD(Wheel, stiffness, FIELD_F32, "suspensionStiffness"),
+    FIELD(Wheel, damping_compression, FIELD_F32, "dampingCompression"),
+    FIELD(Wheel, damping_relaxation, FIELD_F32, "dampingRelaxation"),
+    FIELD(Wheel, max_travel, FIELD_F32, "maxSuspensionTravel"),
+    FIELD(Wheel, max_force, FIELD_F32, "maxSuspensionForce"),
+    FIELD(Wheel, friction_slip, FIELD_F32, "frictionSlip"),
+    FIELD(Wheel, roll_influence, FIELD_F32, "rollInfluence"),
+    FIELD(Wheel, length, FIELD_F32, "length"), FIELD(Wheel, spin, FIELD_F32, "spin"),
+    FIELD(Wheel, spin_step, FIELD_F32, "spinStep"),
+    FIELD(Wheel, side_stretch, FIELD_F32, "sideStretch"),
+    FIELD(Wheel, forward_stretch, FIELD_F32, "forwardStretch"),
+    FIELD(Wheel, slip, FIELD_F32, "slip"), FIELD(Wheel, point, FIELD_F32, "point"),
+    FIELD(Wheel, normal, FIELD_F32, "normal"), FIELD(Wheel, ground_slot, FIELD_U32, "groundSlot"),
+    FIELD(Wheel, ground_generation, FIELD_U32, "groundGeneration"));
+
+static const JoyLayout PREVIOUS_POSE_LAYOUT =
+    LAYOUT(JoyPose, FIELD(JoyPose, position, FIELD_F32, "position"),
+           FIELD(JoyPose, quaternion, FIELD_F32, "quaternion"));
+
+static const JoyLayout NUMBER_LAYOUT = LAYOUT(uint32_t, {"value", 0, sizeof(uint32_t), FIELD_U32});
+
+#define RECORD(member) STATE_RECORD(JoyWorld, member)
+#define ARRAY(member) STATE_ARRAY(JoyWorld, member)
+
+static const JoyStateEntry ENTRIES[] = {
+    {KIND_STATE, RECORD(settings), "OPTS", &SETTINGS_LAYOUT},
+    {KIND_STATE, RECORD(counters), "CNTR", &COUNTERS_LAYOUT},
+    {KIND_STATE, STATE_PAGED(JoyWorld, bodies), "BODY", &BODY_LAYOUT, joy_unindex_body,
+     joy_index_body},
+    {KIND_STATE, ARRAY(motions), "MOTN", &JOY_MOTION_LAYOUT},
+    {KIND_STATE, ARRAY(motion_order), "ORDR", &NUMBER_LAYOUT},
+    {KIND_STATE, ARRAY(vehicles), "VEHC", &VEHICLE_LAYOUT},
+    {KIND_STATE, ARRAY(wheels), "WHEL", &WHEEL_LAYOUT},
+    {KIND_STATE, ARRAY(envelopes), "ENVL"},
+    {KIND_STATE, ARRAY(near_pairs), "NEAR"},
+    {KIND_STATE, ARRAY(manifolds), "MANI"},
+
+    {KIND_PRESENTATION, ARRAY(previous_poses), "PREV", &PREVIOUS_POSE_LAYOUT},
+    {KIND_PRESENTATION, RECORD(max_sub_steps), "PACE", &NUMBER_LAYOUT},
+
+    {KIND_COPIED, ARRAY(pair_set.keys)},
+    {KIND_COPIED, RECORD(pair_set.count)},
+    {KIND_COPIED, ARRAY(moving_tree.nodes)},
+    {KIND_COPIED, ARRAY(moving_tree.leaves)},
+    {KIND_COPIED, ARRAY(moving_tree.pending)},
+    {KIND_COPIED, RECORD(moving_tree.counts)},
+    {KIND_COPIED, RECORD(journal.mark)},
+
+    {KIND_REBUILT, ARRAY(moving_tree.scratch)},
+    {KIND_REBUILT, ARRAY(fixed_tree.nodes)},
+    {KIND_REBUILT, ARRAY(fixed_tree.leaves)},
+    {KIND_REBUILT, ARRAY(fixed_tree.pending)},
+    {KIND_REBUILT, ARRAY(fixed_tree.scratch)},
+    {KIND_REBUILT, ARRAY(slots_by_key.keys)},
+    {KIND_REBUILT, ARRAY(slots_by_key.values)},
+    {KIND_REBUILT, ARRAY(planes)},
+    {KIND_REBUILT, ARRAY(poses)},
+    {KIND_REBUILT, ARRAY(presented_poses)},
+    {KIND_REBUILT, ARRAY(slot_keys)},
+    {KIND_REBUILT, ARRAY(found)},
+};
+
+const JoyStateTable JOY_WORLD_STATE = {ENTRIES, sizeof ENTRIES / sizeof *ENTRIES};
+
+JoyStatus joy_world_check_readable(JoyWorld *world, const JoyCheckpoint *at) {
+    if (!at) {
+        return joy_world_check_whole(world);
+    }
+    return joy_check_checkpoint(&world->error, at, world->identity) ? JOY_OK : JOY_INVALID_ARGUMENT;
+}
+
+JoyStatus joy_world_hash(JoyWorld *world, const JoyCheckpoint *at, uint64_t *hash) {
+    JoyStatus status = joy_world_check_readable(world, at);
+    if (status == JOY_OK) {
+        *hash = joy_state_hash(&JOY_WORLD_STATE, world, at);
+    }
+    return status;
+}
+
+JoyStatus joy_world_checkpoint(JoyWorld *world, JoyCheckpoint **checkpoint) {
+    JoyStatus status = joy_world_check_whole(world);
+    return status != JOY_OK ? status
+                            : joy_state_checkpoint(&JOY_WORLD_STATE, world, world->identity,
+                                                   checkpoint, &world->error);
+}
+
+JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint) {
+    if (!joy_check_checkpoint(&world->error, checkpoint, world->identity)) {
+        return JOY_INVALID_ARGUMENT;
+    }
+    JoyBytes saved = {0};
+    JoyStatus status = joy_prepare_restore_entry(world, checkpoint, &saved);
+    if (status != JOY_OK) {
+        return status;
+    }
+    JoyJournalMark now = world->journal.mark;
+    joy_state_restore(&JOY_WORLD_STATE, world, checkpoint);
+    joy_publish_poses(world);
+    world->is_poisoned = false;
+    JoyJournalMark then = world->journal.mark;
+    world->journal.mark = now;
+    joy_record_restore(world, then, &saved);
+    return JOY_OK;
+}
