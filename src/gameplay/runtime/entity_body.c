@@ -167,7 +167,7 @@ static bool read_vehicle(const cJSON *vehicle, float scale, JoyVehicleOptions *o
     options->wheels = wheels;
     options->wheel_count = (uint32_t)cJSON_GetArraySize(list);
     if (options->wheel_count > JOY_MAX_WHEELS) {
-        joy_fail(error, JOY_INVALID_DOCUMENT, "wheels", "must hold at most %d wheels, got %u",
+        joy_fail(error, JOY_LIMIT_EXCEEDED, "wheels", "must hold at most %d wheels, got %u",
                  JOY_MAX_WHEELS, options->wheel_count);
         return false;
     }
