@@ -6,7 +6,8 @@ WASM := $(BUILD)/wasm
 # Code that no step runs is compiled for size.
 WASM_SOURCES := $(LIBRARY_SOURCES) $(HOST_SOURCES) $(wildcard src/host/wasm/*.c)
 COLD_PATTERNS := src/gameplay/% src/host/% src/core/json% src/core/error.c src/core/buffer.c \
-	src/core/number_text%
+	src/core/number_text% src/physics/validate% src/physics/world_load.c \
+	src/physics/recording/diverge%
 WASM_OBJECTS := $(call objects,wasm,$(filter-out $(COLD_PATTERNS),$(WASM_SOURCES))) \
 	$(call objects,wasm-small,$(filter $(COLD_PATTERNS),$(WASM_SOURCES))) $(BUILD)/wasm-small/cJSON.o
 
@@ -40,8 +41,10 @@ $(WASM)/linked.wasm: $(WASM_OBJECTS) $(WASM)/exports.json $(WASM)/fingerprint.c 
 		$(WASM_OBJECTS) $(WASM)/fingerprint.c -o $@
 
 # The same code with function names, for profiling: loadJoysim({ wasm: 'build/wasm/joysim-named.wasm' }).
+# Engines compile a function at its first call, so a step merged into one function starts slower.
 $(WASM)/joysim-named.wasm: $(WASM)/linked.wasm | $(NODE_MODULES)
-	@$(WASM_OPT) -O3 --debuginfo --strip-dwarf --strip-producers $< -o $@
+	@$(WASM_OPT) -O2 --one-caller-inline-max-function-size=60 --debuginfo --strip-dwarf \
+		--strip-producers $< -o $@
 
 $(DIST)/joysim.wasm: $(WASM)/joysim-named.wasm
 	@mkdir -p $(@D)
@@ -66,7 +69,7 @@ $(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
 package: $(addprefix $(DIST)/,joysim.wasm index.js cli.js types/index.d.ts)
 
 lint-js: $(ABI) $(NODE_MODULES)
-	$(NPM_BIN)/biome ci --error-on-warnings
+	$(NPM_BIN)/biome check --error-on-warnings
 	$(NPM_BIN)/tsc -p tsconfig.json
 
 clean: clean-abi
