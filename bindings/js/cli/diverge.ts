@@ -12,7 +12,7 @@ async function compare(a: string, b: string): Promise<Divergence | null> {
   } catch (error) {
     // C knows the files only as "a" and "b".
     if (error instanceof JoysimError && (error.path === 'a' || error.path === 'b')) {
-      error.message = `${error.path === 'a' ? a : b}: ${error.message.replace(/^[ab]:? /, '')}`;
+      error.message = `${error.path === 'a' ? a : b}: ${error.message}`;
     }
     throw error;
   }
