@@ -1,5 +1,8 @@
 # joysim. The README lists the targets.
-MAKEFLAGS += --no-builtin-rules --jobs=$(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --jobs=$(shell getconf _NPROCESSORS_ONLN)
+endif
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 BUILD := build
@@ -7,13 +10,40 @@ BUILD := build
 include scripts/make/toolchain.mk
 include scripts/make/c.mk
 include scripts/make/package.mk
+include scripts/make/lint.mk
 
-.PHONY: all test-c clean
+.PHONY: all run test test-c test-js bench clean
 
-all: $(BUILD)/native/joysim
+all: package $(BUILD)/native/libjoysim.a $(BUILD)/native/joysim
+
+LAP := run fixtures/track.joylevel --inputs fixtures/track-inputs.json
+run: all
+	@node $(DIST)/cli.js $(LAP) > $(BUILD)/lap-wasm.txt
+	@$(BUILD)/native/joysim $(LAP) > $(BUILD)/lap-native.txt
+	@grep -v '^hash' $(BUILD)/lap-wasm.txt
+	@echo "wasm   $$(tail -n 1 $(BUILD)/lap-wasm.txt)"
+	@echo "native $$(tail -n 1 $(BUILD)/lap-native.txt)"
+	@cmp $(BUILD)/lap-wasm.txt $(BUILD)/lap-native.txt
+
+# One after the other, so that their reports do not mingle.
+test:
+	@$(MAKE) lint
+	@$(MAKE) test-c
+	@$(MAKE) test-js
 
 test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
+test-js: all $(foreach variant,gcc clang scalar,$(BUILD)/$(variant)/joysim)
+	JOYSIM_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
+
+# The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
+bench: package scripts/bench/node_modules/.package-lock.json
+	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
+
+scripts/bench/node_modules/.package-lock.json: scripts/bench/package-lock.json
+	npm ci --prefix scripts/bench --ignore-scripts --no-audit --no-fund
+	@touch $@
+
 clean:
-	rm -rf $(BUILD) dist
+	rm -rf $(BUILD) $(DIST)

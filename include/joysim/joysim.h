@@ -4,10 +4,12 @@
 
 #include "joysim/base.h"
 #include "joysim/body.h"
+#include "joysim/checkpoint.h"
 #include "joysim/level.h"
 #include "joysim/math.h"
 #include "joysim/query.h"
 #include "joysim/recording.h"
+#include "joysim/shape.h"
 #include "joysim/state.h"
 #include "joysim/vehicle.h"
 #include "joysim/world.h"

@@ -2,10 +2,8 @@
 #ifndef JOYSIM_STATE_H
 #define JOYSIM_STATE_H
 
+#include "joysim/checkpoint.h"
 #include "joysim/world.h"
-
-// A copy of one world's state, in this process. It may outlive its world.
-typedef struct JoyCheckpoint JoyCheckpoint;
 
 // A hash of all that decides the future: now, or at a checkpoint of this world if `at` is not NULL.
 JoyStatus joy_world_hash(JoyWorld *world, const JoyCheckpoint *at, uint64_t *hash);
@@ -16,11 +14,6 @@ JoyStatus joy_world_checkpoint(JoyWorld *world, JoyCheckpoint **checkpoint);
 // Takes the world back to one of its own checkpoints. Handles are as they were, and the same calls
 // then give the same handles. The accumulator is left alone.
 JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint);
-
-// The bytes of state in a checkpoint, counting those that it shares with others.
-size_t joy_checkpoint_byte_length(const JoyCheckpoint *checkpoint);
-
-void joy_checkpoint_destroy(JoyCheckpoint *checkpoint); // NULL is accepted
 
 // Portable, versioned and self-contained bytes of the world now, or at a checkpoint.
 JoyStatus joy_world_save(JoyWorld *world, const JoyCheckpoint *at, JoyBytes *saved);

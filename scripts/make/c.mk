@@ -4,9 +4,9 @@ HOST_SOURCES := $(wildcard src/host/*.c)
 RUNNER_SOURCES := $(HOST_SOURCES) $(wildcard src/host/native/*.c)
 TEST_SOURCES := $(shell find tests/c -name '*.c' | sort)
 
-INCLUDES := -Iinclude -Isrc -isystem $(CGLM) -isystem $(CJSON)
+INCLUDES := -Iinclude -Isrc -isystem $(CGLM) -isystem $(CJSON) -include private-names.h
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-	-Wno-missing-field-initializers
+	-Wno-missing-field-initializers -Wno-enum-float-conversion
 # Same bits everywhere: no fused multiply-add, and no vectorising but our own. gcc's vectoriser
 # fuses in spite of -ffp-contract=off.
 EXACT := -ffp-contract=off -fno-math-errno -fno-tree-vectorize -fno-tree-slp-vectorize

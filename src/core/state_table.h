@@ -5,7 +5,7 @@
 
 #include "core/layout.h"
 #include "core/paged_array.h"
-#include "joysim/state.h"
+#include "joysim/checkpoint.h"
 
 typedef enum JoyStateKind {
     KIND_STATE,        // decides the future: hashed, in checkpoints and in saves

@@ -3,7 +3,7 @@
 #define JOY_GEOMETRY_SHAPE_H
 
 #include "geometry/aabb.h"
-#include "joysim/body.h"
+#include "joysim/shape.h"
 
 // A core, swollen by a radius. The core of a box is the box and its radius is 0; a sphere's core
 // is a point, and a capsule's the segment of half length half_extents.y. A plane has neither.

@@ -7,6 +7,7 @@
 #include "core/pacing.h"
 #include "core/state_table.h"
 #include "geometry/tree.h"
+#include "joysim/state.h"
 #include "physics/records.h"
 #include "physics/tuning.h"
 
