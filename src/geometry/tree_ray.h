@@ -45,33 +45,52 @@ JOY_INLINE Wide3 distances_to_sides(const TreeRayWalk *walk, const TreeNode *nod
     return wide3_mul(wide3_sub(planes, walk->origin), walk->inverse_direction);
 }
 
+// A stop as one integer. Entries are not negative, so the integers are ordered as the entries are.
+JOY_INLINE uint64_t packed_stop(const TreeNode *node, const uint32_t *entries, int lane) {
+    return (uint64_t)entries[lane] << 32 | node->children[lane];
+}
+
+// Returns the nearest child that the ray enters, and stacks the others; NO_INDEX if there is none.
+JOY_INLINE uint64_t enter_node(TreeRayWalk *walk, TreeRayStop *stack, uint32_t index, float limit) {
+    const TreeNode *node = &walk->nodes[index];
+    Wide3 near = distances_to_sides(walk, node, walk->near_sides);
+    Wide3 far = distances_to_sides(walk, node, walk->far_sides);
+    Wide entry = wide_max(wide_max(near.x, near.y), wide_max(wide_zero(), near.z));
+    Wide exit = wide_min(wide_min(far.x, far.y), wide_min(far.z, wide_splat(limit)));
+    uint32_t hits = mask_bits(wide_less_equal(entry, exit));
+    if (hits == 0) {
+        return NO_INDEX;
+    }
+    uint32_t entries[4];
+    wide_store(entries, entry);
+    uint64_t nearest = packed_stop(node, entries, __builtin_ctz(hits));
+    for (hits &= hits - 1; hits; hits &= hits - 1) {
+        uint64_t other = packed_stop(node, entries, __builtin_ctz(hits));
+        // A swap by mask: a branch here would go either way at random.
+        uint64_t swap = (other ^ nearest) & (0U - (uint64_t)(other < nearest));
+        nearest ^= swap;
+        other ^= swap;
+        memcpy(&stack[walk->top++], &other, sizeof other);
+    }
+    return nearest;
+}
+
 // Finds another id whose box the ray enters within `limit`, which may shrink from call to call.
 JOY_INLINE bool tree_ray_next(TreeRayWalk *walk, TreeRayStop *stack, float limit,
                               TreeRayStop *leaf) {
     while (walk->top > 0) {
-        TreeRayStop stop = stack[--walk->top];
-        if (stop.entry > limit) {
+        if (stack[--walk->top].entry > limit) {
             continue;
         }
-        if (stop.child & TREE_LEAF) {
-            *leaf = (TreeRayStop){stop.child & ~TREE_LEAF, stop.entry};
-            return true;
+        uint64_t stop;
+        memcpy(&stop, &stack[walk->top], sizeof stop);
+        while (!((uint32_t)stop & TREE_LEAF)) {
+            stop = enter_node(walk, stack, (uint32_t)stop, limit);
         }
-        const TreeNode *node = &walk->nodes[stop.child];
-        Wide3 near = distances_to_sides(walk, node, walk->near_sides);
-        Wide3 far = distances_to_sides(walk, node, walk->far_sides);
-        Wide entry = wide_max(wide_max(near.x, near.y), wide_max(near.z, wide_zero()));
-        Wide exit = wide_min(wide_min(far.x, far.y), wide_min(far.z, wide_splat(limit)));
-        float entries[4];
-        wide_store(entries, entry);
-        uint32_t bottom = walk->top;
-        for (uint32_t hits = mask_bits(wide_less_equal(entry, exit)); hits; hits &= hits - 1) {
-            int lane = __builtin_ctz(hits);
-            uint32_t at = walk->top++;
-            for (; at > bottom && stack[at - 1].entry < entries[lane]; at--) {
-                stack[at] = stack[at - 1];
-            }
-            stack[at] = (TreeRayStop){node->children[lane], entries[lane]};
+        if ((uint32_t)stop != NO_INDEX) {
+            stop &= ~(uint64_t)TREE_LEAF;
+            memcpy(leaf, &stop, sizeof stop);
+            return true;
         }
     }
     return false;
