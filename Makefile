@@ -40,6 +40,7 @@ test-js: all $(foreach variant,gcc clang scalar,$(BUILD)/$(variant)/joysim)
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
 bench: package scripts/bench/node_modules/.package-lock.json
 	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
+	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/state.mjs)
 
 scripts/bench/node_modules/.package-lock.json: scripts/bench/package-lock.json
 	npm ci --prefix scripts/bench --ignore-scripts --no-audit --no-fund

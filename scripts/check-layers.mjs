@@ -39,12 +39,16 @@ function moduleOf(path) {
 
 /** @param {string} root */
 function* includeFaults(root) {
-  for (const path of readdirSync(root, { recursive: true }).filter((name) => /\.[ch]$/.test(name))) {
+  for (const path of readdirSync(root, { recursive: true }).filter((name) =>
+    /\.[ch]$/.test(name),
+  )) {
     const module = moduleOf(path);
     if (layerOf(module) < 0) {
       yield `${root}/${path} belongs to no layer`;
     }
-    for (const [, header] of readFileSync(`${root}/${path}`, 'utf8').matchAll(/^#include "(.+)"/gm)) {
+    for (const [, header] of readFileSync(`${root}/${path}`, 'utf8').matchAll(
+      /^#include "(.+)"/gm,
+    )) {
       const other = moduleOf(header);
       if (other !== module && !(layerOf(other) >= 0 && layerOf(other) < layerOf(module))) {
         yield `${root}/${path} includes ${header}, which is not in a lower layer`;

@@ -1,0 +1,135 @@
+// rapier: the SIMD build. rapier-det: the cross-platform deterministic build, which has no SIMD.
+// rapier-world: the SIMD build stepped through World.step() (see step below).
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+const vec = ([x, y, z]) => ({ x, y, z });
+
+export async function load(variant) {
+  if (![undefined, 'det', 'world'].includes(variant)) {
+    throw new Error(`unknown variant ${variant}`);
+  }
+  const name = `@dimforge/rapier3d-${variant === 'det' ? 'deterministic' : 'simd'}-compat`;
+  const R = (await import(name)).default;
+  await R.init();
+  const dist = dirname(createRequire(import.meta.url).resolve(name));
+  return {
+    files: { jsWithWasm: join(dist, 'rapier.mjs'), wasm: join(dist, 'rapier_wasm3d_bg.wasm') },
+    create: (scene) => create(R, scene, variant === 'world'),
+  };
+}
+
+function collider({ ColliderDesc }, shape) {
+  switch (shape.type) {
+    case 'box':
+      return ColliderDesc.cuboid(...shape.half);
+    case 'sphere':
+      return ColliderDesc.ball(shape.radius);
+    case 'capsule':
+      return ColliderDesc.capsule(shape.halfHeight, shape.radius);
+    case 'hull':
+      return ColliderDesc.convexHull(Float32Array.from(shape.points));
+    case 'heightfield': {
+      const { n, cell, heights } = shape,
+        size = (n - 1) * cell;
+      const zFastest = Float32Array.from(
+        heights,
+        (_, i) => heights[(i % n) * n + Math.floor(i / n)],
+      );
+      return ColliderDesc.heightfield(n - 1, n - 1, zFastest, vec([size, 1, size]));
+    }
+  }
+}
+
+function create(R, scene, viaWorld) {
+  let world = new R.World(vec(scene.gravity));
+  world.timestep = scene.dt;
+
+  function add(desc, { shape, p, q, v, w }) {
+    desc
+      .setTranslation(...p)
+      .setRotation({ ...vec(q), w: q[3] })
+      .setLinvel(...v)
+      .setAngvel(vec(w));
+    const body = world.createRigidBody(desc.setCanSleep(scene.sleep));
+    const material = collider(R, shape)
+      .setFriction(scene.friction)
+      .setRestitution(scene.restitution);
+    world.createCollider(material.setDensity(scene.density), body);
+    return body;
+  }
+  for (const b of scene.fixed) {
+    add(R.RigidBodyDesc.fixed(), b);
+  }
+  let bodies = scene.bodies.map((b) => add(R.RigidBodyDesc.dynamic(), b));
+
+  const origin = world.createRigidBody(R.RigidBodyDesc.fixed());
+  for (const { a, b, anchorA, anchorB } of scene.joints) {
+    const data = R.JointData.spherical(vec(anchorA), vec(anchorB));
+    world.createImpulseJoint(data, bodies[a] ?? origin, bodies[b], true).setContactsEnabled(false);
+  }
+
+  const p = vec([0, 0, 0]),
+    q = { ...p, w: 1 },
+    ray = new R.Ray({ ...p }, { ...p });
+  let saved;
+  return {
+    // World.step() is this public call plus a JS walk over every body and collider, which only
+    // soft bodies need. The peer is measured at its best, without that walk.
+    step() {
+      if (viaWorld) {
+        return world.step();
+      }
+      world.physicsPipeline.step(
+        world.gravity,
+        world.integrationParameters,
+        world.islands,
+        world.broadPhase,
+        world.narrowPhase,
+        world.bodies,
+        world.colliders,
+        world.softBodies,
+        world.impulseJoints,
+        world.multibodyJoints,
+        world.ccdSolver,
+      );
+    },
+    readPoses(out) {
+      for (let i = 0, o = 0; i < bodies.length; i++, o += 7) {
+        bodies[i].translation(p);
+        bodies[i].rotation(q);
+        out[o] = p.x;
+        out[o + 1] = p.y;
+        out[o + 2] = p.z;
+        out[o + 3] = q.x;
+        out[o + 4] = q.y;
+        out[o + 5] = q.z;
+        out[o + 6] = q.w;
+      }
+    },
+    castRays(rays, out) {
+      const { origin: from, dir } = ray;
+      for (let i = 0, r = 0; i < out.length; i++, r += 6) {
+        from.x = rays[r];
+        from.y = rays[r + 1];
+        from.z = rays[r + 2];
+        dir.x = rays[r + 3];
+        dir.y = rays[r + 4];
+        dir.z = rays[r + 5];
+        out[i] = world.castRay(ray, 1, true)?.timeOfImpact ?? -1;
+      }
+    },
+    awakeCount: () => bodies.filter((b) => !b.isSleeping()).length,
+    save() {
+      saved = world.takeSnapshot();
+    },
+    restore() {
+      // gives a new world, so the body objects have to be looked up again
+      world.free();
+      world = R.World.restoreSnapshot(saved);
+      bodies = bodies.map((b) => world.getRigidBody(b.handle));
+    },
+    savedBytes: () => saved.length,
+    destroy: () => world.free(),
+  };
+}
