@@ -11,6 +11,7 @@ include scripts/make/toolchain.mk
 include scripts/make/c.mk
 include scripts/make/package.mk
 include scripts/make/lint.mk
+include scripts/make/matrix.mk
 
 .PHONY: all run test test-c test-js bench clean
 

@@ -58,15 +58,22 @@ SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/make/package.mk $(NODE
 $(DIST)/index.js: $(SCRIPT_INPUTS)
 	@$(BUNDLE) --platform=neutral bindings/js/index.ts --outfile=$@ && echo built $@
 
-$(DIST)/cli.js: $(SCRIPT_INPUTS)
-	@$(BUNDLE) --platform=node bindings/js/cli/main.ts --outfile=$@ && chmod +x $@
+GOLDEN := fixtures/golden.json
+WITH_GOLDEN := --define:GOLDEN="$$(cat $(GOLDEN))"
+
+$(DIST)/check/index.js: $(SCRIPT_INPUTS) $(GOLDEN)
+	@$(BUNDLE) $(WITH_GOLDEN) --platform=neutral --external:../index.js bindings/js/check/index.ts \
+		--outfile=$@
+
+$(DIST)/cli.js: $(SCRIPT_INPUTS) $(GOLDEN)
+	@$(BUNDLE) $(WITH_GOLDEN) --platform=node bindings/js/cli/main.ts --outfile=$@ && chmod +x $@
 
 $(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
 	@rm -rf $(@D) && $(NPM_BIN)/tsc -p tsconfig.types.json --outDir $(@D)
 
 .PHONY: package lint-js clean-abi missing-abi
 
-package: $(addprefix $(DIST)/,joysim.wasm index.js cli.js types/index.d.ts)
+package: $(addprefix $(DIST)/,joysim.wasm index.js check/index.js cli.js types/index.d.ts)
 
 lint-js: $(ABI) $(NODE_MODULES)
 	$(NPM_BIN)/biome check --error-on-warnings

@@ -3,13 +3,14 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { JOY_SIMULATION_VERSION } from '../abi.generated.js';
 import { JoysimError } from '../core/error.js';
+import { check } from './check.js';
 import { type Command, Exit, UsageError } from './command.js';
 import { diverge } from './diverge.js';
 import { replay } from './replay.js';
 import { run } from './run.js';
 
 /** A command is a file of its own and an entry here. */
-const COMMANDS: Record<string, Command> = { run, replay, diverge };
+const COMMANDS: Record<string, Command> = { run, replay, diverge, check };
 
 function help(): string {
   const commands = Object.entries(COMMANDS).map(
