@@ -76,21 +76,22 @@ const Body *joy_cast_into_world(JoyWorld *world, const Ray *ray, RayFilter filte
 
 JoyQueryOptions joy_query_defaults(void) { return (JoyQueryOptions){.mask = UINT32_MAX}; }
 
-// In f64, so that a segment whose square overflows f32 still has a direction. Returns its length,
-// or 0 if it is empty or not finite.
-static double ray_along(JoyRay segment, Ray *ray) {
+// In f64, so that a segment whose square overflows f32 still has a direction. False if it is
+// empty or not finite.
+static bool ray_along(JoyRay segment, Ray *ray, double *whole_length) {
     double x = (double)segment.to.x - segment.from.x;
     double y = (double)segment.to.y - segment.from.y;
     double z = (double)segment.to.z - segment.from.z;
     double length = sqrt(x * x + y * y + z * z);
     JoyVec3 start = vec3_abs(segment.from);
     if (!(length > 0.0 && length < INFINITY && start.x + start.y + start.z < MAX_RAY_LENGTH)) {
-        return 0.0;
+        return false;
     }
     *ray = (Ray){segment.from,
                  {(float)(x / length), (float)(y / length), (float)(z / length)},
                  length < MAX_RAY_LENGTH ? (float)length : MAX_RAY_LENGTH};
-    return length;
+    *whole_length = length;
+    return true;
 }
 
 typedef struct SegmentHit {
@@ -103,8 +104,8 @@ typedef struct SegmentHit {
 static bool cast_segment(JoyWorld *world, JoyRay segment, const JoyQueryOptions *options,
                          SegmentHit *result) {
     JoyQueryOptions defaults = joy_query_defaults();
-    double length = ray_along(segment, &result->ray);
-    if (length == 0.0) {
+    double length;
+    if (!ray_along(segment, &result->ray, &length)) {
         return false;
     }
     RayFilter filter = {.options = options ? options : &defaults};

@@ -84,7 +84,8 @@ static void overwrite_member(cJSON *object, cJSON *first, cJSON *repeat) {
 }
 
 static bool merge_repeated_keys(Finisher *finisher, cJSON *object, uint32_t count) {
-    if (!joy_name_index_reset(&finisher->keys, count) || !ARRAY_RESERVE(finisher->members, count)) {
+    if (!joy_name_index_reset(&finisher->keys, count) ||
+        !array_reserve(&finisher->members.untyped, count, sizeof(cJSON *))) {
         return false;
     }
     finisher->members.count = 0;

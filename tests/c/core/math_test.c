@@ -156,7 +156,7 @@ TEST(powers_are_accurate_up_to_overflow_and_underflow) {
 TEST(trigonometry_is_accurate_next_to_multiples_of_a_quarter_turn) {
     for (int sample = 0; sample < MATH_SAMPLES; sample++) {
         double quarters =
-            sample % 2 ? sample / 2 : floor(random_within(random_scale(10.0f, 24.0f)));
+            sample % 2 ? floor(sample / 2.0) : floor(random_within(random_scale(10.0f, 24.0f)));
         double angle = (double)(quarters * acosl(0.0L));
         check_ulps("sin", angle, 0.0, joy_sin(angle), sinl(angle));
         check_ulps("cos", angle, 0.0, joy_cos(angle), cosl(angle));

@@ -34,7 +34,7 @@ static TestJson squeezed(const char *text) {
     TestJson json = {{0}};
     for (size_t i = 0, length = 0; i < written.size; i++) {
         if (written.data[i] != ' ' && written.data[i] != '\n') {
-            json.text[length++] = written.data[i] == '"' ? '\'' : (char)written.data[i];
+            json.text[length++] = (char)(written.data[i] == '"' ? '\'' : written.data[i]);
         }
     }
     joy_bytes_free(&written);
