@@ -10,6 +10,7 @@ BUILD := build
 include scripts/make/toolchain.mk
 include scripts/make/c.mk
 include scripts/make/package.mk
+include scripts/make/fuzz.mk
 include scripts/make/lint.mk
 include scripts/make/matrix.mk
 

@@ -7,7 +7,8 @@
 // Settings, bodies, motions and vehicles. It reads only the fields that a save holds.
 JoyStatus joy_validate_description(JoyWorld *world, JoyError *error);
 
-// Envelopes and pairs, against a valid description whose motions have their ranks.
+// Envelopes and pairs, against a valid description whose bodies are indexed and whose motions
+// have their ranks.
 JoyStatus joy_validate_caches(const JoyWorld *world, JoyError *error);
 
 #endif

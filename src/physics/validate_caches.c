@@ -1,4 +1,5 @@
 #include "core/archive.h"
+#include "physics/broad_phase.h"
 #include "physics/validate.h"
 
 // Far beyond anything that a step makes, and small enough that sums of such values stay finite.
@@ -39,7 +40,8 @@ static bool is_envelope(const JoyWorld *world, uint32_t motion) {
            aabb_contains(envelope->fat_box, (Aabb){position, position});
 }
 
-// A pair may name bodies that have gone, but then its flags make the next step look at it first.
+// A pair may name bodies that have gone or parted, but then its flags make the next step look at it
+// first. Any other must hold, or an edit of its fixed body would not reach it.
 static bool is_pair(const JoyWorld *world, Pair pair) {
     if (pair.motion_a >= world->motions.count || pair.motion_b >= world->motions.count ||
         pair.slot_a >= world->bodies.count || pair.slot_b >= world->bodies.count ||
@@ -54,7 +56,8 @@ static bool is_pair(const JoyWorld *world, Pair pair) {
     const Body *a = &world->bodies.items[pair.slot_a];
     const Body *b = &world->bodies.items[pair.slot_b];
     return b->motion == pair.motion_b && b->kind == BODY_DYNAMIC &&
-           (pair.motion_a != 0 ? a->motion == pair.motion_a : a->kind == BODY_FIXED || flags != 0);
+           (pair.motion_a == 0 || a->motion == pair.motion_a) &&
+           (flags != 0 || joy_pair_holds(world, pair));
 }
 
 static bool is_manifold(const Manifold *manifold) {

@@ -67,6 +67,26 @@ static JoyStatus validate_body(const JoyWorld *world, uint32_t slot, JoyError *e
     return is_valid ? JOY_OK : joy_fail_damaged(error, "body %u contradicts itself", slot);
 }
 
+// Serials break ties, which would otherwise be left to the shape of a tree.
+static JoyStatus validate_serials(const JoyWorld *world, JoyError *error) {
+    JoyMap seen = {0};
+    JoyStatus status =
+        joy_map_reserve(&seen, world->bodies.count) ? JOY_OK : joy_fail_out_of_memory(error);
+    for (uint32_t slot = 0; slot < world->bodies.count && status == JOY_OK; slot++) {
+        const Body *body = &world->bodies.items[slot];
+        if (body->kind == BODY_FREE) {
+            continue;
+        }
+        if (map_contains(&seen, map_key_of(body->serial))) {
+            status = joy_fail_damaged(error, "body %u has another body's serial", slot);
+        } else {
+            joy_map_add(&seen, map_key_of(body->serial), 0);
+        }
+    }
+    joy_map_free(&seen);
+    return status;
+}
+
 // The list must end, after visiting each reusable slot. That leaves no room for a cycle.
 static JoyStatus validate_free_slots(const JoyWorld *world, JoyError *error) {
     const Body *bodies = world->bodies.items;
@@ -170,6 +190,7 @@ JoyStatus joy_validate_description(JoyWorld *world, JoyError *error) {
     for (uint32_t slot = 0; slot < world->bodies.count && status == JOY_OK; slot++) {
         status = validate_body(world, slot, error);
     }
+    status = status == JOY_OK ? validate_serials(world, error) : status;
     status = status == JOY_OK ? validate_free_slots(world, error) : status;
     status = status == JOY_OK ? validate_motions(world, error) : status;
     return status == JOY_OK ? validate_vehicles(world, error) : status;

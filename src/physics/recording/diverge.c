@@ -150,6 +150,15 @@ static bool is_at(const Timeline *timeline, const char *tag) {
     return peek(timeline) && joy_section_is(peek(timeline), tag);
 }
 
+// At the start this is the state entry.
+static const JoySection *last_passed(const Timeline *timeline) {
+    return &timeline->entries.items[timeline->next - 1];
+}
+
+static bool follows_command(const Timeline *timeline) {
+    return timeline->next > timeline->first + 1 && !is_result_entry(last_passed(timeline));
+}
+
 // Stops at the step that follows `tick`, or at the end.
 static void skip_to_step(Timeline *timeline, double tick) {
     for (double now = timeline->start.tick; peek(timeline); timeline->next++) {
@@ -178,8 +187,10 @@ static bool compare_entries(Comparison *c) {
     Timeline *a = &c->timelines[0];
     Timeline *b = &c->timelines[1];
     for (;; a->next++, b->next++) {
+        bool follows_step = joy_section_is(last_passed(a), STEP_TAG);
         if (!pass_hashes(a, b)) {
             c->found.kind = JOY_DIVERGENCE_RESULT;
+            c->found.tick -= follows_step;
             joy_buffer_print(&c->detail,
                              "the bodies move alike, but their contacts or wheels differ");
             return true;
@@ -207,22 +218,32 @@ static bool compare_entries(Comparison *c) {
     }
 }
 
-// Recordings that start at different ticks are compared from the first step that both have.
+// Recordings that start at different ticks are lined up on the first step that both have, with as
+// many of the calls before it as both have. If that step differs, so did the states.
 static bool compare_timelines(Comparison *c) {
     Timeline *a = &c->timelines[0];
     Timeline *b = &c->timelines[1];
-    c->found.tick = a->start.tick > b->start.tick ? a->start.tick : b->start.tick;
+    double first_tick = a->start.tick > b->start.tick ? a->start.tick : b->start.tick;
+    c->found.tick = first_tick;
     if (a->start.tick == b->start.tick) {
         return a->start.hash == b->start.hash ? compare_entries(c) : explain_start(c);
     }
-    skip_to_step(a, c->found.tick);
-    skip_to_step(b, c->found.tick);
-    if (peek(a) && peek(b) && !same_result(peek(a), peek(b))) {
-        explain_step(c, peek(a), peek(b));
+    skip_to_step(a, first_tick);
+    skip_to_step(b, first_tick);
+    if (!peek(a) || !peek(b)) {
         c->found.kind = JOY_DIVERGENCE_START;
+        joy_buffer_print(&c->detail, "they have no step in common");
         return true;
     }
-    return compare_entries(c);
+    while (follows_command(a) && follows_command(b)) {
+        a->next--;
+        b->next--;
+    }
+    bool is_done = compare_entries(c);
+    if (c->found.kind == JOY_DIVERGENCE_RESULT && c->found.tick == first_tick) {
+        c->found.kind = JOY_DIVERGENCE_START;
+    }
+    return is_done;
 }
 
 static bool write_message(Comparison *c) {

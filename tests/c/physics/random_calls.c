@@ -1,0 +1,280 @@
+#include "random_calls.h"
+
+#include "physics/world.h"
+
+// Few bodies in a small space, so that they meet, and slots and keys are used again and again.
+enum { MOST_BODIES = 16, KEY_COUNT = 24 };
+
+uint32_t caller_pick(Caller *caller, uint32_t count) {
+    caller->seed = caller->seed * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(caller->seed >> 33) % count;
+}
+
+static bool one_in(Caller *caller, uint32_t count) { return caller_pick(caller, count) == 0; }
+
+// From 0 to `usual`, or anywhere from the least float up to `limit`.
+static float size(Caller *caller, float usual, float limit) {
+    static const float SHARES[] = {1, 1, 0.999f, 0.1f, 1e-3f, 1e-6f, 1e-12f, 1e-21f, 1e-38f, 0};
+    if (caller->is_extreme && one_in(caller, 6)) {
+        return limit * SHARES[caller_pick(caller, sizeof SHARES / sizeof *SHARES)];
+    }
+    return usual * (float)(1 + caller_pick(caller, 64)) / 64.0f;
+}
+
+static float number(Caller *caller, float usual, float limit) {
+    float value = size(caller, usual, limit);
+    return one_in(caller, 2) ? value : -value;
+}
+
+static JoyVec3 vector(Caller *caller, float usual, float limit) {
+    JoyVec3 value;
+    value.x = number(caller, usual, limit);
+    value.y = number(caller, usual, limit);
+    value.z = number(caller, usual, limit);
+    return value;
+}
+
+static JoyVec3 place(Caller *caller) {
+    JoyVec3 position = vector(caller, 1.5f, MAX_COORDINATE);
+    position.y += 1.5f;
+    return position;
+}
+
+static double key(Caller *caller) {
+    return one_in(caller, 4) ? JOY_NO_KEY : (double)caller_pick(caller, KEY_COUNT);
+}
+
+static JoyBodyOptions body_options(Caller *caller) {
+    JoyBodyOptions options = joy_body_defaults();
+    options.shape = one_in(caller, 16) ? JOY_SHAPE_PLANE : (JoyShapeType)caller_pick(caller, 3);
+    options.half_extents.x = size(caller, 1, MAX_SIZE);
+    options.half_extents.y = size(caller, 1, MAX_SIZE);
+    options.half_extents.z = size(caller, 1, MAX_SIZE);
+    options.radius = size(caller, 1, MAX_SIZE);
+    options.half_height = size(caller, 1, MAX_SIZE);
+    options.position = place(caller);
+    options.rotation = one_in(caller, 2) ? vector(caller, 3, FLT_MAX) : options.rotation;
+    uint32_t kind = options.shape == JOY_SHAPE_PLANE ? 0 : caller_pick(caller, 7);
+    options.kinematic = kind == 2;
+    options.density = kind == 3 ? size(caller, 500, MAX_MASS) : 0.0f;
+    options.mass = kind > 3 ? size(caller, 50, MAX_MASS) : 0.0f;
+    options.velocity = vector(caller, 2, MAX_SPEED);
+    options.angular_velocity = vector(caller, 2, MAX_SPEED);
+    options.linear_damping = size(caller, 0.2f, 1);
+    options.angular_damping = size(caller, 0.2f, 1);
+    options.gravity_scale = one_in(caller, 4) ? number(caller, 2, MAX_FACTOR) : 1.0f;
+    options.friction = size(caller, 1, MAX_FACTOR);
+    options.restitution = one_in(caller, 2) ? size(caller, 1, 1) : 0.0f;
+    options.category = 1 + caller_pick(caller, 3);
+    options.mask = one_in(caller, 8) ? 1 : UINT32_MAX;
+    options.group = one_in(caller, 8);
+    options.key = key(caller);
+    return options;
+}
+
+static JoyVehicleTuning tuning(Caller *caller) {
+    JoyVehicleTuning value;
+    value.engine_force = size(caller, 200, MAX_LOAD);
+    value.max_steer = size(caller, 1, 1.57f);
+    value.brake_force = size(caller, 20, MAX_LOAD);
+    return value;
+}
+
+static JoyStatus create_vehicle(Caller *caller, JoyWorld *world) {
+    JoyWheelOptions wheels[4];
+    JoyVehicleOptions options = {.tuning = tuning(caller), .wheels = wheels};
+    options.friction_slip = size(caller, 5, MAX_FACTOR);
+    options.wheel_count = 1 + caller_pick(caller, 4);
+    for (JoyWheelOptions *wheel = wheels; wheel < wheels + options.wheel_count; wheel++) {
+        *wheel = joy_wheel_defaults();
+        wheel->position = vector(caller, 1, MAX_SIZE);
+        wheel->radius = size(caller, 1, MAX_SIZE);
+        wheel->steering = one_in(caller, 2);
+        wheel->driven = one_in(caller, 2);
+        wheel->brake = one_in(caller, 2);
+        wheel->suspension_rest_length = size(caller, 1, MAX_SIZE);
+        wheel->suspension_stiffness = size(caller, 40, MAX_FACTOR);
+        wheel->damping_compression = size(caller, 5, MAX_FACTOR);
+        wheel->damping_relaxation = size(caller, 5, MAX_FACTOR);
+        wheel->max_suspension_travel = size(caller, 1, MAX_SIZE);
+        wheel->max_suspension_force = size(caller, 1e5f, FLT_MAX);
+        wheel->roll_influence = size(caller, 1, 1);
+    }
+    JoyBodyOptions chassis = body_options(caller);
+    return joy_world_create_vehicle(world, &chassis, &options, NULL);
+}
+
+static JoyStatus update(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyBodyOptions options = body_options(caller);
+    if (one_in(caller, 2)) {
+        joy_world_body_options(world, body, &options);
+        options.key = key(caller);
+    }
+    return joy_world_update_body(world, body, &options);
+}
+
+static JoyStatus move(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyVec3 position = place(caller);
+    JoyVec3 turn = vector(caller, 3, FLT_MAX);
+    JoyQuat quaternion = {turn.x, turn.y, turn.z, number(caller, 1, FLT_MAX)};
+    uint32_t way = caller_pick(caller, 3);
+    JoyPlacement placement = {one_in(caller, 4) ? NULL : &position, way == 0 ? &turn : NULL,
+                              way == 1 ? &quaternion : NULL};
+    JoyBodyOptions options;
+    joy_world_body_options(world, body, &options);
+    return options.kinematic && !one_in(caller, 4)
+               ? joy_world_move_kinematic(world, body, placement)
+               : joy_world_set_body_transform(world, body, placement);
+}
+
+static JoyStatus push(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyVec3 speed = vector(caller, 3, MAX_SPEED);
+    JoyVec3 load = vector(caller, 20, MAX_LOAD);
+    JoyVec3 at = place(caller);
+    const JoyVec3 *point = one_in(caller, 2) ? &at : NULL;
+    switch (caller_pick(caller, joy_world_is_vehicle(world, body) ? 12 : 6)) {
+    case 0:
+        return joy_world_set_body_velocity(world, body, speed);
+    case 1:
+        return joy_world_set_body_angular_velocity(world, body, speed);
+    case 2:
+        return joy_world_apply_force(world, body, load, point);
+    case 3:
+        return joy_world_apply_impulse(world, body, load, point);
+    case 4:
+        return joy_world_apply_torque(world, body, load);
+    case 5:
+        return joy_world_apply_angular_impulse(world, body, load);
+    case 6:
+        return joy_world_set_vehicle_tuning(world, body, tuning(caller));
+    default:
+        return joy_world_set_vehicle_input(
+            world, body, (JoyVehicleInput){speed.x > 0 ? speed.y : 0, speed.z, -speed.x});
+    }
+}
+
+// The first live body from a random slot on.
+static JoyBody some_body(Caller *caller, const JoyWorld *world) {
+    uint32_t slot = caller_pick(caller, world->bodies.count);
+    while (world->bodies.items[slot].kind == BODY_FREE) {
+        slot = (slot + 1) % world->bodies.count;
+    }
+    return handle_of(world, slot);
+}
+
+JoyStatus caller_call(Caller *caller, JoyWorld *world) {
+    uint32_t count = joy_world_body_count(world);
+    uint32_t choice = caller_pick(caller, 20);
+    if (count == 0 || (choice < 4 && count < MOST_BODIES)) {
+        JoyBodyOptions options = body_options(caller);
+        return choice == 0 ? create_vehicle(caller, world)
+                           : joy_world_create_body(world, &options, NULL);
+    }
+    JoyBody body = some_body(caller, world);
+    if (choice < 6) {
+        return joy_world_remove_body(world, body);
+    }
+    if (choice < 10) {
+        return choice < 8 ? update(caller, world, body) : move(caller, world, body);
+    }
+    return choice < 14 ? push(caller, world, body) : joy_world_tick(world, 1);
+}
+
+void caller_play(Caller *caller, JoyWorld *world, uint32_t call_count) {
+    for (uint32_t i = 0; i < call_count; i++) {
+        caller_call(caller, world);
+    }
+}
+
+static JoyWorld *make_floored_world(const JoyWorldOptions *options) {
+    JoyWorld *world = NULL;
+    JoyError error;
+    JoyBodyOptions floor = joy_body_defaults();
+    floor.shape = JOY_SHAPE_PLANE;
+    if (joy_world_create(options, &world, &error) != JOY_OK ||
+        joy_world_create_body(world, &floor, NULL) != JOY_OK) {
+        joy_world_destroy(world);
+        return NULL;
+    }
+    return world;
+}
+
+JoyWorld *caller_make_world(Caller *caller) {
+    JoyWorldOptions options = joy_world_defaults();
+    options.max_contacts = one_in(caller, 4) ? 1 + caller_pick(caller, 12) : 0;
+    if (caller->is_extreme && one_in(caller, 2)) {
+        options.fixed_step = one_in(caller, 2) ? 0.001f : 1.0f;
+        options.solver_substeps = one_in(caller, 8) ? 64 : 1 + caller_pick(caller, 4);
+        options.gravity = vector(caller, 10, MAX_SPEED);
+    }
+    return make_floored_world(&options);
+}
+
+static JoyBodyOptions keyed(double key, JoyShapeType shape, float mass, JoyVec3 position) {
+    JoyBodyOptions options = joy_body_defaults();
+    options.key = key;
+    options.shape = shape;
+    options.mass = mass;
+    options.position = position;
+    return options;
+}
+
+static JoyStatus add_cart(JoyWorld *world, double key, float x) {
+    JoyWheelOptions wheels[2] = {joy_wheel_defaults(), joy_wheel_defaults()};
+    wheels[0].position = (JoyVec3){0.0f, -0.3f, 0.6f};
+    wheels[1].position = (JoyVec3){0.0f, -0.3f, -0.6f};
+    wheels[0].steering = wheels[1].driven = wheels[1].brake = true;
+    JoyVehicleOptions options = joy_vehicle_defaults();
+    options.wheels = wheels;
+    options.wheel_count = 2;
+    JoyBodyOptions chassis = keyed(key, JOY_SHAPE_BOX, 40, (JoyVec3){x, 0.85f, 0.0f});
+    return joy_world_create_vehicle(world, &chassis, &options, NULL);
+}
+
+JoyWorld *make_sampler_world(void) {
+    JoyWorldOptions options = joy_world_defaults();
+    JoyWorld *world = make_floored_world(&options);
+    JoyBodyOptions bodies[] = {keyed(1, JOY_SHAPE_BOX, 2, (JoyVec3){0.0f, 0.5f, 0.0f}),
+                               keyed(2, JOY_SHAPE_BOX, 1, (JoyVec3){0.1f, 1.5f, 0.0f}),
+                               keyed(3, JOY_SHAPE_SPHERE, 1, (JoyVec3){1.1f, 0.5f, 0.3f}),
+                               keyed(4, JOY_SHAPE_CAPSULE, 0, (JoyVec3){-3.0f, 1.0f, 0.0f}),
+                               keyed(6, JOY_SHAPE_BOX, 0, (JoyVec3){0.0f, 0.5f, -1.0f}),
+                               keyed(7, JOY_SHAPE_BOX, 1, (JoyVec3){0.0f, 0.5f, 1.0f})};
+    bodies[3].kinematic = true;
+    for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++) {
+        joy_world_create_body(world, &bodies[i], NULL);
+    }
+    add_cart(world, 5, 5.0f);
+    joy_world_tick(world, 8);
+    joy_world_remove_body(world, joy_world_find_body(world, 7));
+    joy_world_move_kinematic(world, joy_world_find_body(world, 4),
+                             (JoyPlacement){.position = &(JoyVec3){-2.9f, 1.0f, 0.0f}});
+    return world;
+}
+
+bool play_every_command(JoyWorld *world) {
+    JoyBody box = joy_world_find_body(world, 2);
+    JoyBody cart = joy_world_find_body(world, 5);
+    JoyBodyOptions ball = keyed(8, JOY_SHAPE_SPHERE, 1, (JoyVec3){0.0f, 2.6f, 0.0f});
+    JoyBodyOptions wall = keyed(6, JOY_SHAPE_BOX, 3, (JoyVec3){0.0f, 0.5f, -1.0f});
+    JoyVec3 v = {0.5f, 1.0f, 0.25f};
+    JoyCheckpoint *checkpoint = NULL;
+    bool failed = joy_world_create_body(world, &ball, NULL) || joy_world_tick(world, 1) ||
+                  joy_world_checkpoint(world, &checkpoint) || joy_world_remove_body(world, box) ||
+                  joy_world_tick(world, 1) || joy_world_restore(world, checkpoint) ||
+                  joy_world_update_body(world, joy_world_find_body(world, 6), &wall) ||
+                  joy_world_set_body_transform(world, box, (JoyPlacement){.rotation = &v}) ||
+                  joy_world_move_kinematic(world, joy_world_find_body(world, 4),
+                                           (JoyPlacement){.rotation = &v}) ||
+                  joy_world_set_body_velocity(world, box, v) ||
+                  joy_world_set_body_angular_velocity(world, box, v) ||
+                  joy_world_apply_force(world, box, v, &v) ||
+                  joy_world_apply_impulse(world, box, v, NULL) ||
+                  joy_world_apply_torque(world, box, v) ||
+                  joy_world_apply_angular_impulse(world, box, v) || add_cart(world, 9, 9.0f) ||
+                  joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
+                  joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
+                  joy_world_tick(world, 2);
+    joy_checkpoint_destroy(checkpoint);
+    return !failed;
+}

@@ -1,0 +1,30 @@
+// Seeded calls of every kind. Two worlds in the same state get the same call from the same seed.
+#ifndef JOY_TEST_RANDOM_CALLS_H
+#define JOY_TEST_RANDOM_CALLS_H
+
+#include "joysim/joysim.h"
+
+typedef struct Caller {
+    uint64_t seed;
+    bool is_extreme; // some values are at or near the limits of what a call accepts
+} Caller;
+
+uint32_t caller_pick(Caller *caller, uint32_t count); // from 0 to count - 1
+
+// A world with random options and a floor. NULL if memory ran out.
+JoyWorld *caller_make_world(Caller *caller);
+
+// One change or one tick. Some are refused, such as a key that is taken.
+JoyStatus caller_call(Caller *caller, JoyWorld *world);
+
+void caller_play(Caller *caller, JoyWorld *world, uint32_t call_count);
+
+// A floor, two stacked boxes (keys 1 and 2), a ball near them (3), a kinematic capsule with a
+// target (4), a two-wheeled cart (5), a wall (6) and a free slot, after 8 steps. Every section of
+// its save holds something.
+JoyWorld *make_sampler_world(void);
+
+// Makes each kind of command once in the sampler world, between steps, and rolls back once.
+bool play_every_command(JoyWorld *world);
+
+#endif
