@@ -95,6 +95,14 @@ void joy_remake_manifold(const JoyWorld *world, const Patch *patch, Manifold *ma
     manifold->quaternion_b = pose_b->quaternion;
     manifold->unused = 0;
     find_centre(patch, manifold);
+    if (a->kind == BODY_KINEMATIC) {
+        // The arm of the middle of the step, so that a load on a turntable follows the chord of its
+        // circle. Along the tangent it would spiral outward.
+        JoyVec3 travel = vec3_sub(world->envelopes.items[pair.motion_b].drift,
+                                  world->envelopes.items[pair.motion_a].drift);
+        travel = vec3_add_scaled(travel, patch->normal, -vec3_dot(travel, patch->normal));
+        manifold->arm_a = vec3_add_scaled(manifold->arm_a, travel, 0.5f);
+    }
 
     JoyVec3 tangent = vec3_perpendicular(patch->normal);
     JoyVec3 cotangent = vec3_cross(patch->normal, tangent);

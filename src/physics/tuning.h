@@ -55,6 +55,11 @@ static const float MAX_HERTZ_SHARE = 0.1875f;
 // Overlapping bodies part no faster than this, m/s.
 static const float MAX_PUSH_OUT_SPEED = 3.0f;
 
+// A point whose speed changes by more than this in a pass has had a jolt, m/s. Its manifold then
+// gets this many more sweeps, each of which leaves about a third of the error.
+static const float JOLT_SPEED = 0.05f;
+enum { JOLT_SWEEPS = 5 };
+
 // Slower impacts do not bounce, so that things come to rest, m/s.
 static const float MIN_BOUNCE_SPEED = 0.5f;
 
@@ -66,6 +71,9 @@ static const float MIN_GROUND_COSINE = 0.1f;
 
 // Share of its sideways speed that each tyre removes in a step. More makes four of them overshoot.
 static const float SIDE_GRIP_SHARE = 0.2f;
+
+// More than six tyres divide this between them. Near 2 they would shake the chassis for ever.
+static const float MAX_TOTAL_SIDE_GRIP = 1.2f;
 
 // A standing tyre is a spring as well as a damper, which is what holds a car on a slope. This is
 // the share of its stretch that it undoes in a step, beside the damper's. Rolling this far, in

@@ -74,16 +74,6 @@ JOY_INLINE Wide3 reduce(const ContactBlock *block, const Wide *impulses, int poi
     return sum;
 }
 
-// A point's rate once the earlier points have made their changes.
-JOY_INLINE Wide coupled_rate(const PointLanes *point, int i, Wide3 rates, const Wide *changes,
-                             int point_count) {
-    Wide rate = rate_at(point, rates, point_count);
-    UNROLLED for (int earlier = 0; earlier < i; earlier++) {
-        rate = wide_add_mul(rate, point->coupling[earlier], changes[earlier]);
-    }
-    return rate;
-}
-
 // Contacts only push. Returns the change.
 JOY_INLINE Wide set_impulse(Wide *impulse, Wide wanted) {
     Wide old = *impulse;
@@ -107,24 +97,69 @@ void joy_warm_start_contacts(Solver *solver) {
     FOR_EACH_BLOCK(solver, block) { WITH_POINT_COUNT(block, warm_start, block); }
 }
 
+// What a point asks for: `alone` is the impulse that it would need if the others did not change,
+// and `mass` is how it answers the rate that their changes cause.
+typedef struct Demand {
+    Wide alone, mass;
+} Demand;
+
+// Gives a point its impulse, given the changes of the first `known` points.
+JOY_INLINE Wide meet_demand(PointLanes *points, int i, Demand demand, const Wide *changes,
+                            int known) {
+    Wide wanted = demand.alone;
+    UNROLLED for (int other = 0; other < known; other++) {
+        if (other != i) {
+            Wide coupling = other < i ? points[i].coupling[other] : points[other].coupling[i];
+            wanted = wide_sub_mul(wanted, wide_mul(demand.mass, coupling), changes[other]);
+        }
+    }
+    return set_impulse(&points[i].impulse, wanted);
+}
+
+// One Gauss-Seidel sweep is enough at rest. After a jolt it leaves the points at odds: a box that
+// lands flat would tilt, and friction would turn that into a sideways kick. Then they get more.
+JOY_INLINE void solve_points(ContactBlock *block, const Demand *demands, Wide *changes,
+                             int point_count) {
+    PointLanes *points = block->points;
+    Wide excess = wide_zero();
+    UNROLLED for (int i = 0; i < point_count; i++) {
+        changes[i] = meet_demand(points, i, demands[i], changes, i);
+        if (i > 0) {
+            excess = wide_max(
+                excess, wide_sub_mul(wide_abs(changes[i]), points[i].mass, wide_splat(JOLT_SPEED)));
+        }
+    }
+    if (point_count == 1 || mask_bits(wide_greater(excess, wide_zero())) == 0) {
+        return;
+    }
+#pragma GCC unroll 1
+    for (int sweep = 0; sweep < JOLT_SWEEPS; sweep++) {
+        UNROLLED for (int i = 0; i < point_count; i++) {
+            changes[i] =
+                wide_add(changes[i], meet_demand(points, i, demands[i], changes, point_count));
+        }
+    }
+}
+
 // With separation s, a point that is apart may close by s in this substep:
 //     impulse' = impulse - m (v + s / h)
 // and one that overlaps is a spring:
 //     impulse' = softness (impulse - m v) - m max(stiffness s, -most speed)
 JOY_INLINE void push(ContactBlock *block, Wide rate_of_substeps, bool a_moves, int point_count) {
     Wide3 rates = normal_rates(block, relative_velocity(block, a_moves), point_count);
-    Wide changes[MAX_PATCH_POINTS];
+    Demand demands[MAX_PATCH_POINTS];
     UNROLLED for (int i = 0; i < point_count; i++) {
-        PointLanes *point = &block->points[i];
+        const PointLanes *point = &block->points[i];
         Wide s = point->separation;
         Wide bias = wide_max(wide_max(wide_mul(s, rate_of_substeps), wide_mul(s, block->stiffness)),
                              wide_splat(-MAX_PUSH_OUT_SPEED));
         Wide kept = wide_select(wide_greater(s, wide_zero()), wide_splat(1.0f), block->softness);
+        Wide mass = wide_mul(kept, point->mass);
         Wide still = wide_sub_mul(wide_mul(kept, point->impulse), point->mass, bias);
-        changes[i] = set_impulse(&point->impulse,
-                                 wide_sub_mul(still, wide_mul(kept, point->mass),
-                                              coupled_rate(point, i, rates, changes, point_count)));
+        demands[i] = (Demand){wide_sub_mul(still, mass, rate_at(point, rates, point_count)), mass};
     }
+    Wide changes[MAX_PATCH_POINTS];
+    solve_points(block, demands, changes, point_count);
     apply_normal(block, reduce(block, changes, point_count), a_moves, point_count);
 }
 
@@ -185,16 +220,18 @@ JOY_INLINE void relax(ContactBlock *block, Wide rate_of_substeps, bool a_moves, 
     Wide y_rate = wide3_dot(block->frame.y, relative.linear);
     Wide z_rate = wide3_dot(block->frame.z, relative.linear);
     Wide twist_rate = wide3_dot(block->frame.x, relative.angular);
-    Wide changes[MAX_PATCH_POINTS];
-    Wide load = wide_zero();
+    Demand demands[MAX_PATCH_POINTS];
     UNROLLED for (int i = 0; i < point_count; i++) {
-        PointLanes *point = &block->points[i];
+        const PointLanes *point = &block->points[i];
         Wide allowed = wide_max(wide_mul(point->separation, rate_of_substeps), wide_zero());
-        Wide still = wide_sub_mul(point->impulse, point->mass, allowed);
-        changes[i] = set_impulse(
-            &point->impulse,
-            wide_sub_mul(still, point->mass, coupled_rate(point, i, rates, changes, point_count)));
-        load = i == 0 ? point->impulse : wide_add(load, point->impulse);
+        Wide rate = wide_add(rate_at(point, rates, point_count), allowed);
+        demands[i] = (Demand){wide_sub_mul(point->impulse, point->mass, rate), point->mass};
+    }
+    Wide changes[MAX_PATCH_POINTS];
+    solve_points(block, demands, changes, point_count);
+    Wide load = block->points[0].impulse;
+    UNROLLED for (int i = 1; i < point_count; i++) {
+        load = wide_add(load, block->points[i].impulse);
     }
     block->total_impulse = wide_add(block->total_impulse, load);
 
@@ -232,28 +269,34 @@ JOY_INLINE Wide leaving_speed(const ContactBlock *block, const PointLanes *point
                        wide_splat(-MAX_SPEED));
 }
 
+// The bounce is an impulse of its own, on top of the one that stopped the pair.
 static void bounce(ContactBlock *block, float substep) {
     int count = (int)block->point_count;
-    Wide speeds[MAX_PATCH_POINTS];
-    Wide impulses[MAX_PATCH_POINTS];
+    PointLanes *points = block->points;
+    Wide3 rates = normal_rates(block, relative_velocity(block, true), count);
+    Demand demands[MAX_PATCH_POINTS];
+    Wide warm_starts[MAX_PATCH_POINTS];
+    Wide changes[MAX_PATCH_POINTS] = {wide_zero()};
     for (int i = 0; i < count; i++) {
-        PointLanes *point = &block->points[i];
-        speeds[i] = leaving_speed(block, point, substep);
-        impulses[i] = wide_zero();
+        Wide speed = leaving_speed(block, &points[i], substep);
+        Wide lack = wide_sub(speed, rate_at(&points[i], rates, count));
+        demands[i] = (Demand){wide_mul(points[i].mass, lack), points[i].mass};
         // A pair that is leaving has no use for a warm start.
-        point->impulse = wide_select(wide_greater(speeds[i], wide_splat(MIN_BOUNCE_SPEED)),
-                                     wide_zero(), point->impulse);
+        warm_starts[i] = wide_select(wide_greater(speed, wide_splat(MIN_BOUNCE_SPEED)), wide_zero(),
+                                     points[i].impulse);
+        points[i].impulse = wide_zero();
     }
-    for (int sweep = 0; sweep < (count > 1 ? BOUNCE_SWEEPS : 1); sweep++) {
-        Wide3 rates = normal_rates(block, relative_velocity(block, true), count);
-        Wide changes[MAX_PATCH_POINTS] = {wide_zero()};
+    for (int sweep = 0; sweep < BOUNCE_SWEEPS; sweep++) {
         for (int i = 0; i < count; i++) {
-            const PointLanes *point = &block->points[i];
-            Wide lack = wide_sub(speeds[i], coupled_rate(point, i, rates, changes, count));
-            changes[i] = set_impulse(&impulses[i], wide_add_mul(impulses[i], point->mass, lack));
+            changes[i] = wide_add(changes[i], meet_demand(points, i, demands[i], changes, count));
         }
-        apply_normal(block, reduce(block, changes, count), true, count);
     }
+    for (int i = 0; i < count; i++) {
+        points[i].impulse = warm_starts[i];
+    }
+    Wide3 normal = reduce(block, changes, count);
+    block->total_impulse = wide_add(block->total_impulse, normal.x);
+    apply_normal(block, normal, true, count);
 }
 
 void joy_bounce_contacts(Solver *solver) {
