@@ -3,6 +3,7 @@
 #ifndef JOYSIM_BODY_H
 #define JOYSIM_BODY_H
 
+#include "joysim/shape.h"
 #include "joysim/world.h"
 
 // A whole number below 2^53, held in a double so that it is the same value in JavaScript. 0 is no
@@ -12,13 +13,6 @@ typedef struct JoyBody {
 } JoyBody;
 
 enum { JOY_NO_KEY = -2 };
-
-typedef enum JoyShapeType {
-    JOY_SHAPE_BOX,
-    JOY_SHAPE_SPHERE,
-    JOY_SHAPE_CAPSULE, // along local Y
-    JOY_SHAPE_PLANE,   // solid below local y = 0; fixed bodies only
-} JoyShapeType;
 
 // Set `rotation` or `quaternion` and leave the other at its default: the body takes their product.
 typedef struct JoyBodyOptions {
