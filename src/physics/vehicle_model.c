@@ -20,6 +20,7 @@ typedef struct Footing {
     Wheel *wheel;
     Motion *ground;
     JoyVec3 arm, ground_arm; // from each centre of mass to the point of contact
+    JoyVec3 travel;          // of that point over the ground, as the last step left it, m/s
     float load;              // the spring's force, before its cap
     JoyVec3 support;         // the three impulses on the chassis
     JoyVec3 forward, side;
@@ -70,9 +71,9 @@ static void load_spring(const Chassis *chassis, Footing *footing) {
     const Wheel *wheel = footing->wheel;
     float cosine = vec3_dot(wheel->normal, chassis->axes.y);
     float gearing = 1.0f / float_max(cosine, MIN_GROUND_COSINE);
-    float rate = cosine > MIN_GROUND_COSINE
-                     ? gearing * vec3_dot(wheel->normal, sliding_velocity(chassis, footing))
-                     : 0.0f;
+    footing->travel = sliding_velocity(chassis, footing);
+    float rate =
+        cosine > MIN_GROUND_COSINE ? gearing * vec3_dot(wheel->normal, footing->travel) : 0.0f;
     float damping = rate < 0.0f ? wheel->damping_compression : wheel->damping_relaxation;
     float spring = wheel->stiffness * (wheel->rest_length - wheel->length) * gearing;
     footing->load = float_max(tame(chassis->mass * (spring - damping * rate), MAX_LOAD), 0.0f);
@@ -92,10 +93,18 @@ static float forward_response(const Motion *motion, JoyVec3 arm, JoyVec3 forward
     return motion->inverse_mass + vec3_dot(moment, motion_spin_from(motion, moment));
 }
 
-// Stretches a tyre by this step's sliding, and returns the speed that it works against.
-static float stretch_tyre(float *stretch, float speed, float kept, float step) {
-    *stretch = tame((*stretch + speed * step) * kept, MAX_SIZE);
-    return speed + TYRE_SPRING_SHARE * *stretch / step;
+// Stretches a tyre along a direction, and returns the speed that it works against. The stretch
+// follows the wheel's true travel. Its present velocity will not do for that: it holds the springs'
+// impulses, which gravity and the tyres have yet to balance, and a standing car would creep.
+static float stretch_tyre(const Chassis *chassis, const Footing *footing, JoyVec3 direction,
+                          float *stretch) {
+    float step = chassis->step;
+    float rolled =
+        vec3_length(footing->travel) * step / (TYRE_RELAXATION_RADII * footing->wheel->radius);
+    float kept = float_max(1.0f - rolled, 0.0f);
+    *stretch = tame((*stretch + vec3_dot(direction, footing->travel) * step) * kept, MAX_SIZE);
+    return vec3_dot(direction, sliding_velocity(chassis, footing)) +
+           TYRE_SPRING_SHARE * *stretch / step;
 }
 
 // Sets the forward and side impulses. Their sum in quadrature is within the tyre's grip, where a
@@ -107,12 +116,9 @@ static void grip(const Chassis *chassis, Footing *footing, uint32_t grounded) {
     JoyVec3 steered = {-(float)joy_cos(angle), 0.0f, (float)joy_sin(angle)};
     JoyVec3 axle = along_ground(frame_from(chassis->axes, steered), wheel->normal);
     JoyVec3 forward = vec3_cross(wheel->normal, axle);
-    JoyVec3 sliding = sliding_velocity(chassis, footing);
-    float rolled = vec3_length(sliding) * step / (TYRE_RELAXATION_RADII * wheel->radius);
-    float kept = float_max(1.0f - rolled, 0.0f);
 
-    float side = -SIDE_GRIP_SHARE *
-                 stretch_tyre(&wheel->side_stretch, vec3_dot(axle, sliding), kept, step) /
+    float side_share = float_min(SIDE_GRIP_SHARE, MAX_TOTAL_SIDE_GRIP / (float)grounded);
+    float side = -side_share * stretch_tyre(chassis, footing, axle, &wheel->side_stretch) /
                  (side_response(chassis->motion, footing->arm, axle) +
                   side_response(footing->ground, footing->ground_arm, axle));
 
@@ -120,11 +126,10 @@ static void grip(const Chassis *chassis, Footing *footing, uint32_t grounded) {
     float most = wheel->roles & WHEEL_BRAKES ? chassis->vehicle->brake_impulse : 0.0f;
     bool is_braking = push == 0.0f && most > 0.0f;
     if (is_braking) {
-        float stop =
-            -stretch_tyre(&wheel->forward_stretch, vec3_dot(forward, sliding), kept, step) /
-            (forward_response(chassis->motion, footing->arm, forward) +
-             forward_response(footing->ground, footing->ground_arm, forward)) /
-            (float)grounded;
+        float stop = -stretch_tyre(chassis, footing, forward, &wheel->forward_stretch) /
+                     (forward_response(chassis->motion, footing->arm, forward) +
+                      forward_response(footing->ground, footing->ground_arm, forward)) /
+                     (float)grounded;
         push = tame(stop, most);
         wheel->forward_stretch *= fabsf(stop) > most ? tame(push / stop, 1.0f) : 1.0f;
     } else {
