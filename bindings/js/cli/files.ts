@@ -1,12 +1,11 @@
 import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
 import { JOY_JSON_MAX_BYTES, JoyFile, type Pointer } from '../abi.generated.js';
 import { JoysimError } from '../core/error.js';
 import type { Heap } from '../core/heap.js';
 
 function cannotBe(done: string, name: string, cause: unknown): JoysimError {
-  const { errno = 0, message } = cause as NodeJS.ErrnoException;
-  const reason = getSystemErrorMap().get(errno)?.[1] ?? message;
+  // "ENOENT: no such file or directory, open 'x'". Bun has no util.getSystemErrorMap.
+  const reason = (cause as Error).message.replace(/^E[A-Z\d]+: ([^,]+),.*/s, '$1');
   return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${reason}`);
 }
 
