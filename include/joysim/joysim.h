@@ -5,6 +5,7 @@
 #include "joysim/base.h"
 #include "joysim/body.h"
 #include "joysim/checkpoint.h"
+#include "joysim/event.h"
 #include "joysim/level.h"
 #include "joysim/math.h"
 #include "joysim/query.h"

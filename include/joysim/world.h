@@ -14,7 +14,7 @@ typedef struct JoyWorldOptions {
     // Most pairs of nearby moving bodies that are tracked; further ones pass through each other.
     // The default, 0, allows 16 for each moving body and at least 65,536.
     uint32_t max_contacts;
-    bool sleep; // must be false: bodies do not sleep
+    bool sleep; // bodies that have come to rest stop costing time; default false
 } JoyWorldOptions;
 
 // Game logic that runs around each fixed step. `tick` counts the steps before this one, and is the
@@ -53,6 +53,19 @@ JoyStatus joy_world_present(JoyWorld *world, double interpolation);
 double joy_world_interpolation(const JoyWorld *world);
 double joy_world_tick_count(const JoyWorld *world);
 float joy_world_fixed_step(const JoyWorld *world);
+
+JoyVec3 joy_world_gravity(const JoyWorld *world);
+
+// Wakes every body.
+JoyStatus joy_world_set_gravity(JoyWorld *world, JoyVec3 gravity);
+
+// Makes `origin` the new origin: subtracts it from every position, and keeps contacts and sleep.
+// Call it when the action is kilometres out, where 32-bit floats grow coarse.
+JoyStatus joy_world_shift_origin(JoyWorld *world, JoyVec3 origin);
+
+// The slots of the bodies that were awake during the last step or tick call, and returns how many.
+// The list lasts until the next call on this world.
+uint32_t joy_world_moved_slots(JoyWorld *world, const uint32_t **slots);
 
 // Views with one entry for each slot (see joy_world_slot_of). A pointer lasts until the next call
 // that changes the world. A free slot's pose is all zeros.

@@ -3,14 +3,13 @@
 #ifndef JOY_PHYSICS_TUNING_H
 #define JOY_PHYSICS_TUNING_H
 
+#include "geometry/shape_options.h"
+
 // Limits on what a call accepts. They keep every product that the solver forms finite in f32.
 static const float MAX_COORDINATE = 1e9f; // m; bodies also stop here
-static const float MAX_SIZE = 1e6f;       // m
-static const float MIN_RADIUS = 0x1p-52f; // m
 static const float MAX_MASS = 1e15f;      // kg, and kg/m^3
 static const float MAX_SPEED = 1e6f;      // m/s, rad/s and m/s^2, along each axis
 static const float MAX_LOAD = 1e24f;      // forces, torques and impulses
-static const float MAX_FACTOR = 1e6f;     // friction, gravity scale, stiffness and the like
 
 // Lighter or thinner bodies respond as if they had these.
 static const float MIN_MASS = 1e-9f;         // kg
@@ -65,6 +64,28 @@ static const float MIN_BOUNCE_SPEED = 0.5f;
 
 // The points of a manifold are coupled, so a level bounce needs several sweeps.
 enum { BOUNCE_SWEEPS = 8 };
+
+// A body whose surface stays slower than this (m/s) for this long is ready to sleep. One that touches
+// nothing must all but stand still, since nothing would ever stop it. Islands are looked for once in
+// this many steps.
+static const float SLEEP_SPEED = 0.05f;
+static const float FREE_SLEEP_SPEED = 1e-4f;
+static const float SLEEP_SECONDS = 0.5f;
+enum { STEPS_BETWEEN_SLEEP_CHECKS = 8 };
+
+// A reported contact starts at this separation, and lasts until that one, m.
+static const float TOUCH_DISTANCE = 5e-4f;
+static const float RELEASE_DISTANCE = 5e-3f;
+
+// A body that goes further in a step than this share of its half width is swept.
+static const float FAST_SHARE = 0.5f;
+
+// It is swept this much thinner (as a share of its half width, up to the limit), so that what it
+// slides along does not stop it. Its core, a ball of this share, is swept too: that one is clear of
+// anything which the body already presses on.
+static const float SWEEP_SKIN_SHARE = 0.1f;
+static const float MAX_SWEEP_SKIN = 0.005f;
+static const float SWEEP_CORE_SHARE = 0.25f;
 
 // A spring on ground steeper than this cosine would have to be more than ten times as strong.
 static const float MIN_GROUND_COSINE = 0.1f;

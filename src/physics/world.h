@@ -2,12 +2,15 @@
 #ifndef JOY_PHYSICS_WORLD_H
 #define JOY_PHYSICS_WORLD_H
 
+#include "core/asset_registry.h"
 #include "core/journal.h"
 #include "core/map.h"
 #include "core/pacing.h"
 #include "core/state_table.h"
 #include "geometry/tree.h"
 #include "joysim/state.h"
+#include "physics/character/records.h"
+#include "physics/joints/records.h"
 #include "physics/records.h"
 #include "physics/tuning.h"
 
@@ -16,6 +19,7 @@ typedef struct Settings {
     float fixed_step;
     uint32_t solver_substeps;
     uint32_t max_contacts;
+    uint32_t sleep;
 } Settings;
 
 typedef struct Counters {
@@ -23,12 +27,29 @@ typedef struct Counters {
     double next_serial;
     uint32_t free_slot; // NO_INDEX for none
     uint32_t moving_count;
+    uint32_t awake_count;
+    uint32_t unused;
 } Counters;
 
 // Counts that follow from the bodies.
 typedef struct Census {
-    uint32_t bodies, fixed_bodies;
+    uint32_t bodies;
+    uint32_t fixed_bodies, sensors; // enabled ones
 } Census;
+
+// Each reporting body's touches and events, made when first asked for.
+typedef struct ContactLink {
+    JoyBody other;
+    uint32_t list; // 0: touching, 1: started, 2: ended
+    uint32_t next;
+} ContactLink;
+
+typedef struct ContactIndex {
+    JoyMap first_links; // by slot and generation
+    JOY_ARRAY(ContactLink) links;
+    JOY_ARRAY(JoyBody) answer;
+    bool is_current;
+} ContactIndex;
 
 struct JoyWorld {
     // State.
@@ -36,21 +57,37 @@ struct JoyWorld {
     Counters counters;
     JOY_PAGED_ARRAY(Body) bodies;
     JOY_ARRAY(Motion) motions;
-    JOY_ARRAY(uint32_t) motion_order; // every motion but 0: those in use, then the free ones
+    JOY_ARRAY(uint32_t) motion_order; // all but 0: the awake, the asleep or disabled, the free
     JOY_ARRAY(Vehicle) vehicles;
     JOY_ARRAY(Wheel) wheels;
+    Joints joints;
+    Characters characters;
+    JOY_ARRAY(Touch) touches;
+    JoyAssets assets;
+
+    // State that can be found again.
     JOY_ARRAY(Envelope) envelopes;
+    JOY_ARRAY(uint32_t) stirred; // the motions whose envelopes have flags
     JOY_ARRAY(NearPair) near_pairs;
     JOY_ARRAY(Manifold) manifolds;
+    JOY_ARRAY(Manifold) parked;       // those of sleeping bodies, and free records
+    JOY_ARRAY(uint32_t) parked_lists; // by B's motion, as Manifold.next; list 0 has the free records
+    JOY_ARRAY(SensorPair) sensor_pairs;
+    JOY_ARRAY(uint32_t) sensor_searches; // fixed bodies' slots; just NO_INDEX for every sensor
 
     // Presentation.
     JOY_ARRAY(JoyPose) previous_poses; // by motion index
+    JOY_ARRAY(Event) events;            // of the last step or tick call
+    JOY_ARRAY(uint32_t) fell_asleep;    // slots, in that call
     uint32_t max_sub_steps;
 
     // Derived.
     Census census;
     JoyMap pair_set;
+    JoyMap touch_places;
     JoyMap slots_by_key;
+    JOY_ARRAY(const JoyShape *) shapes; // by slot
+    ContactIndex contact_index;
     Tree moving_tree;           // of fat boxes, by motion index
     Tree fixed_tree;            // by slot
     JOY_ARRAY(uint32_t) planes; // slots; they have no box
@@ -62,11 +99,13 @@ struct JoyWorld {
     // Scratch.
     JOY_ARRAY(uint32_t) found; // room for every id that a tree query can give
     JoyArena arena, block_arena;
+    JOY_ARRAY(uint8_t) answer; // what the last query returned a pointer to
 
     // Not part of the simulation.
     JoyPacing pacing;
     JoyJournal journal;
     uint32_t identity;
+    uint32_t first_event; // those before it are hidden from an after_tick hook
     bool is_stepping;
     bool is_poisoned;
     JoyError error;
@@ -119,6 +158,27 @@ static inline Motion *motion_of(const JoyWorld *world, const Body *body) {
 
 static inline const JoyPose *pose_of(const JoyWorld *world, const Body *body) {
     return body->motion ? &motion_of(world, body)->pose : &body->pose;
+}
+
+static inline Shape shape_of(const JoyWorld *world, const Body *body) {
+    const BodyShape *shape = &body->shape;
+    return body->asset
+               ? (Shape){.type = shape->type, .scale = shape->size, .asset = world->shapes.items[slot_of(world, body)]}
+               : (Shape){shape->type, shape->size, shape->radius, {1.0f, 1.0f, 1.0f}, NULL};
+}
+
+static inline Collider collider_of(const JoyWorld *world, const Body *body) {
+    return (Collider){shape_of(world, body), *pose_of(world, body), body->surface};
+}
+
+// False for motion 0.
+static inline bool is_awake(const JoyWorld *world, uint32_t motion) {
+    return world->motions.items[motion].rank < world->counters.awake_count;
+}
+
+// Joints are stamped apart from bodies, so that one's handle is never taken for the other's.
+static inline uint32_t joint_identity(const JoyWorld *world) {
+    return world->identity + STAMP_COUNT / 2;
 }
 
 #endif

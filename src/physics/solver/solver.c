@@ -40,6 +40,10 @@ bool joy_solve(JoyWorld *world) {
         joy_bounce_contacts(&solver);
     }
     joy_store_impulses(&solver);
+    if (solver.reports && !joy_report_contacts(&solver)) {
+        return false;
+    }
+    joy_sweep_fast_bodies(&solver);
     joy_store_bodies(&solver);
     return true;
 }

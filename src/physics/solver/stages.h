@@ -16,6 +16,7 @@ typedef struct SolverBody {
 typedef struct SolverInertia {
     Wide first;  // xx, xy, xz of the world inverse inertia, and the inverse mass
     Wide second; // yy, yz, zz
+    Wide along_axes; // the inverse mass along world x, y and z: 0 where the axis is locked
 } SolverInertia;
 
 typedef struct SolverDrive {
@@ -39,7 +40,7 @@ typedef struct PointLanes {
 
 typedef struct SideLanes {
     Wide3 arm;
-    Wide inverse_mass;
+    Wide3 inverse_mass;
     WideSymmetric inverse_inertia;
 } SideLanes;
 
@@ -79,7 +80,8 @@ typedef struct Solver {
     SolverInertia *inertias;
     SolverDrive *drives;
     ContactBlock *blocks, *blocks_end;
-    bool bounces;
+    bool bounces, reports;
+    bool has_locks; // some awake body has one
     Manifold spare; // fills empty lanes
 } Solver;
 
@@ -111,6 +113,15 @@ void joy_load_bodies(Solver *solver);
 void joy_repeat_impulses(Solver *solver);
 void joy_advance_bodies(Solver *solver);
 void joy_store_bodies(Solver *solver);
+
+// Gives a body that is not awake the records of one at rest, so that a constraint can read them.
+void joy_load_resting_body(Solver *solver, uint32_t motion);
+
+// sweep.c: shortens the movement of fast bodies that would pass through something.
+void joy_sweep_fast_bodies(Solver *solver);
+
+// contact_report.c: notes the touches of manifolds that report. False if memory ran out.
+bool joy_report_contacts(Solver *solver);
 
 // contact_prepare.c
 void joy_prepare_contacts(Solver *solver);
