@@ -94,7 +94,7 @@ static const char *stepping_fault(JoyWorld *world, JoyError *error) {
             return "a ray or a pose is not finite";
         }
     }
-    if (joy_world_tick(world, 2) != JOY_OK) {
+    if (joy_world_tick(world, 1) != JOY_OK) {
         return "it does not step";
     }
     // Only a forged save is this near the end of its counters, where it may run past them.
@@ -102,6 +102,7 @@ static const char *stepping_fault(JoyWorld *world, JoyError *error) {
     const char *fault = may_overflow ? NULL : reload_fault(world, error);
     Caller caller = {.seed = current_hash(world)};
     caller_play(&caller, world, 8);
+    joy_world_tick(world, 1);
     return fault || may_overflow ? fault : reload_fault(world, error);
 }
 

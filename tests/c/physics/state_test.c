@@ -238,8 +238,8 @@ TEST(a_reused_checkpoint_allocates_nothing_while_a_body_comes_and_goes_in_every_
     CHECK(allocations_while_firing(50, 150, 200) == 0);
 }
 
-// Arrays grow by half, so going from 100 bodies to 400 grows each of them four times. The moving
-// bodies have about six arrays; each time, every checkpoint of the ring may follow.
+// Blocks grow by half, so while the world grows fourfold each checkpoint's does so about four
+// times. The rest of the allowance is for the new pages of bodies.
 TEST(a_reused_checkpoint_of_a_growing_world_allocates_only_when_the_world_has) {
     CHECK(allocations_while_firing(UINT32_MAX, 100, 300) <= RING * 6);
 }
