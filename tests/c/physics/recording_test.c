@@ -266,8 +266,8 @@ TEST(a_recording_can_be_stopped_with_no_memory_left_and_its_world_torn) {
     }
     uint64_t hash = hash_at(world, NULL);
     joy_fail_allocations_after(0);
-    CHECK(joy_world_tick(world, 1) == JOY_OUT_OF_MEMORY &&
-          joy_world_tick(world, 1) == JOY_POISONED);
+    CHECK(joy_world_tick(world, 1) == JOY_OUT_OF_MEMORY);
+    CHECK(joy_world_tick(world, 1) == JOY_POISONED);
     JoyBytes recording = must_stop_recording(world);
     joy_fail_allocations_after(-1);
     JoyWorld *replayed = must_replay(recording, NULL);
