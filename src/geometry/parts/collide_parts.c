@@ -1,0 +1,161 @@
+// Contacts between any two shapes. They are found in A's space, about each part of B in turn.
+#include "geometry/parts/patch_set.h"
+#include "geometry/parts/triangle_contact.h"
+
+// Points of a joined patch are told apart at this share of the visitor's least width.
+static const float TOLERANCE_SHARE = 5e-4f;
+
+// One part of B against all of A.
+typedef struct Visit {
+    const Collider *a;
+    Visitor visitor;
+    Surface surface;
+    uint32_t part;
+    JoyVec3 offset; // from B's position to the part's, in A's space
+    float reach;
+    PatchCollector collector;
+} Visit;
+
+JOY_INLINE void collect(Visit *visit, Patch *patch, PatchFamily family, uint32_t part_a) {
+    if (patch->count > 0) {
+        for (uint32_t i = 0; i < patch->count; i++) {
+            patch->points[i] = vec3_add(patch->points[i], visit->offset);
+        }
+        joy_collect_patch(&visit->collector, patch, family, part_a, visit->part);
+    }
+}
+
+static void visit_solid(Visit *visit, const Piece *piece) {
+    const Visitor *visitor = &visit->visitor;
+    uint32_t part = piece->triangle.part;
+    if (!surfaces_count(joy_part_surface(visit->a, part), visit->surface, PARTS_SOLID)) {
+        return;
+    }
+    JoyPose pose = {vec3_sub(piece->pose.position, visitor->position), piece->pose.quaternion};
+    Patch patch;
+    joy_collide(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach, &patch);
+    if (patch.count > 0 && visit->a->shape.type == SHAPE_COMPOUND) {
+        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn, VEC3_ZERO,
+                         visit->reach, &patch);
+    }
+    collect(visit, &patch, FAMILY_NONE, part);
+}
+
+// The triangle, measured from the visitor, and its upward normal.
+static bool localise(const Visitor *visitor, const Triangle *triangle, JoyVec3 corners[3],
+                     JoyVec3 *up) {
+    for (int k = 0; k < 3; k++) {
+        corners[k] = vec3_sub(triangle->corners[k], visitor->position);
+    }
+    return triangle_normal(corners, up);
+}
+
+// A visitor whose middle is under a heightfield is pushed up by the faces above it, until its top is
+// deeper than its own size. False if its middle is not under the heightfield.
+static bool visit_from_below(Visit *visit) {
+    const Visitor *visitor = &visit->visitor;
+    Triangle above;
+    JoyVec3 corners[3];
+    JoyVec3 up;
+    JoyVec3 middle = vec3_add(visitor->position, visitor->middle);
+    if (!joy_heightfield_triangle_at(&visit->a->shape, middle, &above) ||
+        middle.y >= float_max(float_max(above.corners[0].y, above.corners[1].y),
+                              above.corners[2].y) ||
+        !localise(visitor, &above, corners, &up)) {
+        return false;
+    }
+    float depth = vec3_dot(up, vec3_sub(corners[0], visitor->middle));
+    if (depth <= 0.0f) {
+        return false;
+    }
+    float size = vec3_length(vec3_sub(visitor->box.max, visitor->box.min));
+    if (vec3_dot(up, corners[0]) - visitor_extent(visitor, up) > size) {
+        return true;
+    }
+    Patch lowest = {.normal = up, .count = 1, .points = {visitor_support(visitor, vec3_negate(up))}};
+    lowest.separations[0] = vec3_dot(up, vec3_sub(lowest.points[0], corners[0]));
+
+    Aabb box = visitor->box;
+    box.max.y += 2.0f * size;
+    PartWalk walk;
+    joy_walk_begin(&walk, &visit->a->shape, probe_of_box(box, visitor->position), 0.0f);
+    bool is_pushed = false;
+    for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
+        if (localise(visitor, &piece.triangle, corners, &up)) {
+            Patch patch;
+            joy_collide_triangle_face(corners, up, visitor->shape, &visitor->turn, visit->reach,
+                                      &patch);
+            is_pushed = is_pushed || least_separation(&patch) < 0.0f;
+            collect(visit, &patch, FAMILY_FIRM, piece.triangle.part);
+        }
+    }
+    // Under a valley, it can be in the gap between the spaces that the faces cover.
+    if (!is_pushed) {
+        collect(visit, &lowest, FAMILY_FIRM, above.part);
+    }
+    return true;
+}
+
+static void visit_parts(Visit *visit) {
+    const Shape *shape = &visit->a->shape;
+    const Visitor *visitor = &visit->visitor;
+    if (shape->type != SHAPE_COMPOUND &&
+        !surfaces_count(visit->a->surface, visit->surface, PARTS_SOLID)) {
+        return;
+    }
+    JoyVec3 widths = vec3_sub(visitor->box.max, visitor->box.min);
+    visit->collector.tolerance =
+        TOLERANCE_SHARE * float_min(float_min(widths.x, widths.y), widths.z);
+    if (shape->type == SHAPE_HEIGHTFIELD && visit_from_below(visit)) {
+        return;
+    }
+    PartWalk walk;
+    joy_walk_begin(&walk, shape,
+                   probe_of_box(aabb_grow(visitor->box, visit->reach), visitor->position), 0.0f);
+    for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
+        if (piece.is_triangle) {
+            TriangleContact contact;
+            joy_touch_triangle(shape, &piece.triangle, visitor, visit->reach, &contact);
+            collect(visit, &contact.firm, FAMILY_FIRM, piece.triangle.part);
+            collect(visit, &contact.loose, FAMILY_LOOSE, piece.triangle.part);
+        } else {
+            visit_solid(visit, &piece);
+        }
+    }
+}
+
+JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, float reach,
+                                     PatchSet *set) {
+    Visit visit = {.a = a, .reach = reach, .collector = {set}};
+    JoyPose pose = pose_within(a->pose, b->pose);
+    PartWalk walk;
+    joy_walk_begin(&walk, &b->shape, joy_probe_for(a, b, reach), 0.0f);
+    for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
+        visit.part = piece.triangle.part;
+        visit.surface = joy_part_surface(b, visit.part);
+        if (!visit.surface.is_sensor) {
+            visit.offset = quat_rotate(pose.quaternion, piece.pose.position);
+            joy_place_visitor(&visit.visitor, &piece.shape, pose_of_piece(pose, &piece));
+            visit_parts(&visit);
+        }
+    }
+    Frame axes = frame_of_quat(a->pose.quaternion);
+    for (uint32_t i = 0; i < set->count; i++) {
+        Patch *patch = &set->patches[i];
+        patch->normal = frame_from(axes, patch->normal);
+        for (uint32_t k = 0; k < patch->count; k++) {
+            patch->points[k] = frame_from(axes, patch->points[k]);
+        }
+    }
+}
+
+void joy_collide_parts(const Collider *a, const Collider *b, float reach, PatchSet *set) {
+    set->count = 0;
+    if (shape_has_parts(&a->shape) || shape_has_parts(&b->shape)) {
+        collide_assemblies(a, b, reach, set);
+    } else if (surfaces_count(a->surface, b->surface, PARTS_SOLID)) {
+        joy_collide(&a->shape, &a->pose, &b->shape, &b->pose, reach, &set->patches[0]);
+        set->count = set->patches[0].count > 0;
+        set->parts_a[0] = set->parts_b[0] = 0;
+    }
+}

@@ -1,0 +1,136 @@
+// Building a heightfield, and finding one's way on its grid.
+#include "core/number_text.h"
+#include "geometry/parts/triangles.h"
+#include "geometry/shape_options.h"
+
+enum { MAX_GRID_LINES = 1 << 16, MAX_HEIGHTS = 1 << 25 };
+
+// The heights follow, as f32.
+typedef struct StoredHeightfield {
+    uint32_t type;
+    float spacing_x, spacing_z;
+    uint32_t columns, rows;
+} StoredHeightfield;
+
+static bool check_lines(JoyError *error, const char *path, uint32_t lines, float spacing) {
+    if (!joy_check_count(error, path, lines, 2, UINT32_MAX) ||
+        !joy_check_limit(error, path, lines, MAX_GRID_LINES, path)) {
+        return false;
+    }
+    return joy_check_range(error, "spacing", spacing, 0.0f, 2.0f * MAX_SIZE / (float)(lines - 1));
+}
+
+static bool check_grid(JoyError *error, StoredHeightfield header, uint64_t height_count) {
+    uint64_t needed = (uint64_t)header.columns * header.rows;
+    if (!joy_check_positive(error, "spacing", header.spacing_x, MAX_SIZE) ||
+        !joy_check_positive(error, "spacing", header.spacing_z, MAX_SIZE) ||
+        !check_lines(error, "columns", header.columns, header.spacing_x) ||
+        !check_lines(error, "rows", header.rows, header.spacing_z) ||
+        !joy_check_limit(error, "heights", needed, MAX_HEIGHTS, "values")) {
+        return false;
+    }
+    if (height_count != needed) {
+        joy_fail(error, JOY_INVALID_ARGUMENT, "heights",
+                 "must have %u values for %u columns and %u rows, got %s", (uint32_t)needed,
+                 header.columns, header.rows, joy_double_text((double)height_count).text);
+    }
+    return height_count == needed;
+}
+
+static void find_bounds(Heightfield *field) {
+    JoyVec3 half = {0.5f * (float)(field->columns - 1) * field->spacing_x, -FLT_MAX,
+                    0.5f * (float)(field->rows - 1) * field->spacing_z};
+    Aabb box = {vec3_negate(half), half};
+    for (uint32_t i = 0; i < field->columns * field->rows; i++) {
+        box.min.y = float_min(box.min.y, field->heights[i]);
+        box.max.y = float_max(box.max.y, field->heights[i]);
+    }
+    field->assembly.bounds = box;
+}
+
+static JoyStatus create(StoredHeightfield header, const void *heights, uint64_t height_count,
+                        JoyShape **shape, JoyError *error) {
+    if (!check_grid(error, header, height_count)) {
+        return error->status;
+    }
+    size_t height_bytes = (size_t)height_count * sizeof(float);
+    Heightfield *field =
+        joy_assembly_create(sizeof *field, SHAPE_HEIGHTFIELD, joy_assembly_destroy);
+    if (!field || !joy_assembly_store(&field->assembly, NULL, sizeof header + height_bytes)) {
+        return joy_assembly_finish((Assembly *)field, joy_fail_out_of_memory(error), shape);
+    }
+    memcpy(field->assembly.stored, &header, sizeof header);
+    field->heights = memcpy(field->assembly.stored + sizeof header, heights, height_bytes);
+    if (!joy_check_coordinates(error, "heights", field->heights, (uint32_t)height_count, 1)) {
+        return joy_assembly_finish(&field->assembly, error->status, shape);
+    }
+    field->spacing_x = header.spacing_x;
+    field->spacing_z = header.spacing_z;
+    field->columns = header.columns;
+    field->rows = header.rows;
+    find_bounds(field);
+    return joy_assembly_finish(&field->assembly, JOY_OK, shape);
+}
+
+JoyStatus joy_shape_create_heightfield(const JoyHeightGrid *grid, JoyShape **shape,
+                                       JoyError *error) {
+    StoredHeightfield header = {SHAPE_HEIGHTFIELD, grid->spacing_x, grid->spacing_z, grid->columns,
+                                grid->rows};
+    return create(header, grid->heights, grid->heights ? grid->height_count : 0, shape, error);
+}
+
+JoyStatus joy_heightfield_read(const uint8_t *data, size_t size, JoyShape **shape,
+                               JoyError *error) {
+    StoredHeightfield header;
+    if (size < sizeof header || size % sizeof(float) != 0) {
+        return joy_fail_stored_length(error);
+    }
+    memcpy(&header, data, sizeof header);
+    return create(header, data + sizeof header, (size - sizeof header) / sizeof(float), shape,
+                  error);
+}
+
+bool joy_heightfield_triangle_at(const Shape *shape, JoyVec3 point, Triangle *triangle) {
+    Grid grid = grid_of(shape);
+    float x = point.x / grid.step.x;
+    float z = point.z / grid.step.z;
+    if (!(fabsf(x) <= grid.middle_column && fabsf(z) <= grid.middle_row)) {
+        return false;
+    }
+    x += grid.middle_column;
+    z += grid.middle_row;
+    int32_t column = grid_cell(x, grid.columns);
+    int32_t row = grid_cell(z, grid.rows);
+    *triangle = grid_triangle(&grid, column, row, x - (float)column < z - (float)row);
+    return true;
+}
+
+void joy_heightfield_fan(const Shape *shape, uint32_t part, uint32_t corner, Fan *fan) {
+    // In columns and rows: from a cell to the corners of its halves, and round a grid point.
+    static const int8_t CORNERS[2][3][2] = {{{0, 0}, {1, 1}, {1, 0}}, {{0, 0}, {0, 1}, {1, 1}}};
+    static const int8_t AROUND[7][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, 0}};
+    Grid grid = grid_of(shape);
+    int32_t column = (int32_t)(part / 2) % (grid.columns - 1) + CORNERS[part % 2][corner][0];
+    int32_t row = (int32_t)(part / 2) / (grid.columns - 1) + CORNERS[part % 2][corner][1];
+    JoyVec3 hub = grid_point(&grid, column, row);
+    JoyVec3 previous = VEC3_ZERO;
+    bool has_previous = false;
+    uint32_t count = 0;
+    for (int i = 0; i < 7; i++) {
+        int32_t x = column + AROUND[i][0];
+        int32_t z = row + AROUND[i][1];
+        if (x < 0 || x >= grid.columns || z < 0 || z >= grid.rows) {
+            has_previous = false;
+            continue;
+        }
+        JoyVec3 spoke = vec3_sub(grid_point(&grid, x, z), hub);
+        if (has_previous) {
+            fan->spokes[count++] = previous;
+            fan->spokes[count++] = spoke;
+        }
+        previous = spoke;
+        has_previous = true;
+    }
+    fan->spoke_count = count;
+    fan->is_cut_short = false;
+}
