@@ -4,7 +4,9 @@
 
 #include "joysim/base.h"
 #include "joysim/body.h"
+#include "joysim/character.h"
 #include "joysim/checkpoint.h"
+#include "joysim/debug.h"
 #include "joysim/event.h"
 #include "joysim/level.h"
 #include "joysim/math.h"
