@@ -149,7 +149,7 @@ static void begin_row(PartWalk *walk, float limit) {
         float low = ((float)walk->row - grid->middle_row) * grid->step.z - probe->centre.z;
         stretch = clip_stretch(stretch, low, low + grid->step.z, probe->half_extents.z,
                                walk->inverse_direction.z);
-        if (stretch.enter > limit && walk->rows.step * probe->direction.z > 0.0f) {
+        if (stretch.enter > limit && (float)walk->rows.step * probe->direction.z > 0.0f) {
             walk->rows.at = walk->rows.end;
         }
     }
@@ -172,8 +172,8 @@ JOY_INLINE uint32_t meet_cell(PartWalk *walk, float limit) {
     if (probe->kind == PROBE_BOX) {
         float bottom = probe->centre.y - probe->half_extents.y;
         float top = probe->centre.y + probe->half_extents.y;
-        return (uint32_t)((float_max(high, first) >= bottom) & (float_min(low, first) <= top)) |
-               (uint32_t)((float_max(high, second) >= bottom) & (float_min(low, second) <= top))
+        return (uint32_t)((float_max(high, first) >= bottom) && (float_min(low, first) <= top)) |
+               (uint32_t)((float_max(high, second) >= bottom) && (float_min(low, second) <= top))
                    << 1;
     }
     Aabb box = {{near.x, float_min(low, float_min(first, second)), near.z},
