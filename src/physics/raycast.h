@@ -8,7 +8,7 @@
 
 typedef struct RayFilter {
     const JoyQueryOptions *options; // for a query; NULL for a wheel
-    // For a wheel: it meets what its chassis meets, and a body that it starts in counts.
+    // For a wheel: it meets the solids that its chassis meets, and one that it starts in counts.
     const Body *chassis;
 } RayFilter;
 
