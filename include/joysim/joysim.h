@@ -8,6 +8,7 @@
 #include "joysim/checkpoint.h"
 #include "joysim/debug.h"
 #include "joysim/event.h"
+#include "joysim/joint.h"
 #include "joysim/level.h"
 #include "joysim/math.h"
 #include "joysim/query.h"

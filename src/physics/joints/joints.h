@@ -23,4 +23,8 @@ void joy_shift_joints(JoyWorld *world, JoyVec3 origin);
 // joint_link, and derives the rest.
 JoyStatus joy_load_joints(JoyWorld *world, bool has_caches, JoyError *error);
 
+// Calls `line` for each segment of a drawing of every joint.
+void joy_outline_joints(const JoyWorld *world,
+                        void (*line)(void *context, JoyVec3 from, JoyVec3 to), void *context);
+
 #endif
