@@ -40,6 +40,13 @@ enum {
     PARTS_IGNORE_TARGET_MASK = 8, // the second collider's masks do not matter
 };
 
+// How far apart parts may be and still need a contact: `still`, and whatever `drift` closes along
+// the normal, up to `most` in all.
+typedef struct Reach {
+    float still, most;
+    JoyVec3 drift; // how B is likely to move against A in the coming step
+} Reach;
+
 enum { MAX_PATCHES = 24 };
 
 typedef struct PatchSet {

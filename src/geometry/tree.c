@@ -1,6 +1,5 @@
 #include "geometry/tree.h"
 
-#include "core/wide_vector.h"
 #include "geometry/tree_node.h"
 
 // One insertion costs about as much as building this many leaves.
@@ -88,17 +87,12 @@ void joy_tree_place(Tree *tree, uint32_t id, Aabb box) {
     tree->counts.leaves++;
 }
 
-JOY_INLINE Wide3 load_corner(const TreeNode *node, int first_side) {
-    return (Wide3){wide_load(node->bounds[first_side]), wide_load(node->bounds[first_side + 1]),
-                   wide_load(node->bounds[first_side + 2])};
-}
-
 JOY_INLINE Wide half_area(Wide3 size) { return wide3_dot(size, (Wide3){size.y, size.z, size.x}); }
 
 // The lane whose surface grows least by taking in the box.
 static uint32_t best_lane(const TreeNode *node, Aabb box) {
-    Wide3 min = load_corner(node, 0);
-    Wide3 max = load_corner(node, 3);
+    Wide3 min = node_corners(node, 0);
+    Wide3 max = node_corners(node, 3);
     Wide3 low = wide3_splat(box.min);
     Wide3 high = wide3_splat(box.max);
     Wide3 grown = wide3_sub(
@@ -191,12 +185,7 @@ uint32_t joy_tree_overlaps(const Tree *tree, Aabb box, uint32_t *ids) {
     uint32_t found = 0;
     for (uint32_t top = tree->counts.leaves > 0; top > 0;) {
         const TreeNode *node = &tree->nodes.items[stack[--top]];
-        Wide3 min = load_corner(node, 0);
-        Wide3 max = load_corner(node, 3);
-        WideMask x = mask_and(wide_less_equal(min.x, high.x), wide_less_equal(low.x, max.x));
-        WideMask y = mask_and(wide_less_equal(min.y, high.y), wide_less_equal(low.y, max.y));
-        WideMask z = mask_and(wide_less_equal(min.z, high.z), wide_less_equal(low.z, max.z));
-        uint32_t hits = mask_bits(mask_and(mask_and(x, y), z));
+        uint32_t hits = node_overlaps(node, low, high);
         // Each child is written to both lists and counted in one or neither, to spare branches.
 #pragma GCC unroll 4
         for (uint32_t lane = 0; lane < 4; lane++) {

@@ -1,9 +1,10 @@
-// What building a tree and editing it share.
+// What building a tree, editing it and searching it share.
 #ifndef JOY_GEOMETRY_TREE_NODE_H
 #define JOY_GEOMETRY_TREE_NODE_H
 
 #include <assert.h>
 
+#include "core/wide_vector.h"
 #include "geometry/tree.h"
 
 JOY_INLINE Aabb lane_box(const TreeNode *node, uint32_t lane) {
@@ -30,6 +31,22 @@ JOY_INLINE Aabb node_box(const TreeNode *node) {
     Wide max = wide_max(wide_max(high.x, high.y), wide_max(high.z, high.w));
     return (Aabb){{wide_lane(min, 0), wide_lane(min, 1), wide_lane(min, 2)},
                   {wide_lane(max, 0), wide_lane(max, 1), wide_lane(max, 2)}};
+}
+
+// The children's least corners if `first_side` is 0, and their greatest if it is 3.
+JOY_INLINE Wide3 node_corners(const TreeNode *node, int first_side) {
+    return (Wide3){wide_load(node->bounds[first_side]), wide_load(node->bounds[first_side + 1]),
+                   wide_load(node->bounds[first_side + 2])};
+}
+
+// A bit for each child that overlaps the box from `low` to `high`.
+JOY_INLINE uint32_t node_overlaps(const TreeNode *node, Wide3 low, Wide3 high) {
+    Wide3 min = node_corners(node, 0);
+    Wide3 max = node_corners(node, 3);
+    WideMask x = mask_and(wide_less_equal(min.x, high.x), wide_less_equal(low.x, max.x));
+    WideMask y = mask_and(wide_less_equal(min.y, high.y), wide_less_equal(low.y, max.y));
+    WideMask z = mask_and(wide_less_equal(min.z, high.z), wide_less_equal(low.z, max.z));
+    return mask_bits(mask_and(mask_and(x, y), z));
 }
 
 // Puts a child in a place, and tells the child where it is.

@@ -31,12 +31,16 @@ void joy_assembly_destroy(JoyAsset *asset) {
 }
 
 bool joy_assembly_store(Assembly *assembly, const uint8_t *data, size_t size) {
-    assembly->stored = joy_allocate(size);
+    assembly->stored = joy_allocate(size + sizeof(Wide));
+    if (!assembly->stored) {
+        return false;
+    }
+    memset(assembly->stored + size, 0, sizeof(Wide));
     assembly->stored_size = (uint32_t)size;
-    if (assembly->stored && data) {
+    if (data) {
         memcpy(assembly->stored, data, size);
     }
-    return assembly->stored != NULL;
+    return true;
 }
 
 bool joy_assembly_take_tree(Assembly *assembly, Tree *tree, bool is_whole) {

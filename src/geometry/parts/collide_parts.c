@@ -12,7 +12,7 @@ typedef struct Visit {
     Surface surface;
     uint32_t part;
     JoyVec3 offset; // from B's position to the part's, in A's space
-    float reach;
+    Reach reach; // in A's space
     PatchCollector collector;
 } Visit;
 
@@ -33,10 +33,10 @@ static void visit_solid(Visit *visit, const Piece *piece) {
     }
     JoyPose pose = {vec3_sub(piece->pose.position, visitor->position), piece->pose.quaternion};
     Patch patch;
-    joy_collide(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach, &patch);
+    joy_collide(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach.most, &patch);
     if (patch.count > 0 && visit->a->shape.type == SHAPE_COMPOUND) {
-        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn, VEC3_ZERO,
-                         visit->reach, &patch);
+        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach.drift,
+                         visit->reach.most, &patch);
     }
     collect(visit, &patch, FAMILY_NONE, part);
 }
@@ -69,7 +69,7 @@ static bool visit_from_below(Visit *visit) {
         return false;
     }
     float size = vec3_length(vec3_sub(visitor->box.max, visitor->box.min));
-    if (vec3_dot(up, corners[0]) - visitor_extent(visitor, up) > size) {
+    if (joy_visitor_height(visitor, vec3_negate(up), corners[0]) > size) {
         return true;
     }
     Patch lowest = {.normal = up, .count = 1, .points = {visitor_support(visitor, vec3_negate(up))}};
@@ -78,12 +78,13 @@ static bool visit_from_below(Visit *visit) {
     Aabb box = visitor->box;
     box.max.y += 2.0f * size;
     PartWalk walk;
-    joy_walk_begin(&walk, &visit->a->shape, probe_of_box(box, visitor->position), 0.0f);
+    Probe probe = probe_of_box(box, visitor->position);
+    joy_walk_begin(&walk, &visit->a->shape, &probe, 0.0f);
     bool is_pushed = false;
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
         if (localise(visitor, &piece.triangle, corners, &up)) {
             Patch patch;
-            joy_collide_triangle_face(corners, up, visitor->shape, &visitor->turn, visit->reach,
+            joy_collide_triangle_face(corners, up, visitor->shape, &visitor->turn, visit->reach.most,
                                       &patch);
             is_pushed = is_pushed || least_separation(&patch) < 0.0f;
             collect(visit, &patch, FAMILY_FIRM, piece.triangle.part);
@@ -93,6 +94,15 @@ static bool visit_from_below(Visit *visit) {
     if (!is_pushed) {
         collect(visit, &lowest, FAMILY_FIRM, above.part);
     }
+    return true;
+}
+
+static bool visit_triangle(void *context, const Triangle *triangle) {
+    Visit *visit = context;
+    TriangleContact contact;
+    joy_touch_triangle(&visit->a->shape, triangle, &visit->visitor, &visit->reach, &contact);
+    collect(visit, &contact.firm, FAMILY_FIRM, triangle->part);
+    collect(visit, &contact.loose, FAMILY_LOOSE, triangle->part);
     return true;
 }
 
@@ -109,37 +119,45 @@ static void visit_parts(Visit *visit) {
     if (shape->type == SHAPE_HEIGHTFIELD && visit_from_below(visit)) {
         return;
     }
+    if (shape->type > SHAPE_COMPOUND) {
+        joy_find_near_triangles(shape, visitor, &visit->reach, visit_triangle, visit);
+        return;
+    }
     PartWalk walk;
-    joy_walk_begin(&walk, shape,
-                   probe_of_box(aabb_grow(visitor->box, visit->reach), visitor->position), 0.0f);
+    Probe probe = probe_of_box(aabb_grow(visitor->box, visit->reach.most), visitor->position);
+    joy_walk_begin(&walk, shape, &probe, 0.0f);
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
-        if (piece.is_triangle) {
-            TriangleContact contact;
-            joy_touch_triangle(shape, &piece.triangle, visitor, visit->reach, &contact);
-            collect(visit, &contact.firm, FAMILY_FIRM, piece.triangle.part);
-            collect(visit, &contact.loose, FAMILY_LOOSE, piece.triangle.part);
-        } else {
-            visit_solid(visit, &piece);
+        visit_solid(visit, &piece);
+    }
+}
+
+static void visit_with_compound(Visit *visit, const Collider *b, JoyPose pose) {
+    PartWalk walk;
+    Probe probe = joy_probe_for(visit->a, b, visit->reach.most);
+    joy_walk_begin(&walk, &b->shape, &probe, 0.0f);
+    for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
+        visit->part = piece.triangle.part;
+        visit->surface = joy_part_surface(b, visit->part);
+        if (!visit->surface.is_sensor) {
+            visit->offset = quat_rotate(pose.quaternion, piece.pose.position);
+            joy_place_visitor(&visit->visitor, &piece.shape, pose_of_piece(pose, &piece));
+            visit_parts(visit);
         }
     }
 }
 
-JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, float reach,
+JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, Reach reach,
                                      PatchSet *set) {
-    Visit visit = {.a = a, .reach = reach, .collector = {set}};
-    JoyPose pose = pose_within(a->pose, b->pose);
-    PartWalk walk;
-    joy_walk_begin(&walk, &b->shape, joy_probe_for(a, b, reach), 0.0f);
-    for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
-        visit.part = piece.triangle.part;
-        visit.surface = joy_part_surface(b, visit.part);
-        if (!visit.surface.is_sensor) {
-            visit.offset = quat_rotate(pose.quaternion, piece.pose.position);
-            joy_place_visitor(&visit.visitor, &piece.shape, pose_of_piece(pose, &piece));
-            visit_parts(&visit);
-        }
-    }
     Frame axes = frame_of_quat(a->pose.quaternion);
+    reach.drift = frame_into(axes, reach.drift);
+    Visit visit = {.a = a, .surface = b->surface, .reach = reach, .collector = {set}};
+    JoyPose pose = pose_within(a->pose, b->pose);
+    if (b->shape.type == SHAPE_COMPOUND) {
+        visit_with_compound(&visit, b, pose);
+    } else {
+        joy_place_visitor(&visit.visitor, &b->shape, pose);
+        visit_parts(&visit);
+    }
     for (uint32_t i = 0; i < set->count; i++) {
         Patch *patch = &set->patches[i];
         patch->normal = frame_from(axes, patch->normal);
@@ -152,7 +170,7 @@ JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, float
 void joy_collide_parts(const Collider *a, const Collider *b, float reach, PatchSet *set) {
     set->count = 0;
     if (shape_has_parts(&a->shape) || shape_has_parts(&b->shape)) {
-        collide_assemblies(a, b, reach, set);
+        collide_assemblies(a, b, (Reach){reach, reach}, set);
     } else if (surfaces_count(a->surface, b->surface, PARTS_SOLID)) {
         joy_collide(&a->shape, &a->pose, &b->shape, &b->pose, reach, &set->patches[0]);
         set->count = set->patches[0].count > 0;

@@ -17,7 +17,7 @@ static bool check_lines(JoyError *error, const char *path, uint32_t lines, float
         !joy_check_limit(error, path, lines, MAX_GRID_LINES, path)) {
         return false;
     }
-    return joy_check_range(error, "spacing", spacing, 0.0f, 2.0f * MAX_SIZE / (float)(lines - 1));
+    return joy_check_range(error, "spacing", spacing, MIN_RADIUS, 2.0f * MAX_SIZE / (float)(lines - 1));
 }
 
 static bool check_grid(JoyError *error, StoredHeightfield header, uint64_t height_count) {
@@ -37,15 +37,56 @@ static bool check_grid(JoyError *error, StoredHeightfield header, uint64_t heigh
     return height_count == needed;
 }
 
-static void find_bounds(Heightfield *field) {
-    JoyVec3 half = {0.5f * (float)(field->columns - 1) * field->spacing_x, -FLT_MAX,
-                    0.5f * (float)(field->rows - 1) * field->spacing_z};
-    Aabb box = {vec3_negate(half), half};
-    for (uint32_t i = 0; i < field->columns * field->rows; i++) {
-        box.min.y = float_min(box.min.y, field->heights[i]);
-        box.max.y = float_max(box.max.y, field->heights[i]);
+static void destroy(JoyAsset *asset) {
+    joy_free(((Heightfield *)asset)->ranges);
+    joy_assembly_destroy(asset);
+}
+
+// The least and greatest height in the square at some level that starts at a cell. It fills in the
+// ranges of that square and of all within it.
+static void survey_square(const Heightfield *field, uint32_t level, uint32_t column, uint32_t row,
+                          float *low, float *high) {
+    *low = FLT_MAX;
+    *high = -FLT_MAX;
+    if (column >= field->columns - 1 || row >= field->rows - 1) {
+        return;
     }
-    field->assembly.bounds = box;
+    if (level == 0) {
+        for (uint32_t z = row; z <= row + 2 && z < field->rows; z++) {
+            for (uint32_t x = column; x <= column + 2 && x < field->columns; x++) {
+                *low = float_min(*low, field->heights[z * field->columns + x]);
+                *high = float_max(*high, field->heights[z * field->columns + x]);
+            }
+        }
+        return;
+    }
+    HeightRanges *ranges = heightfield_ranges(field, level, (int32_t)column, (int32_t)row);
+    for (uint32_t i = 0; i < 4; i++) {
+        survey_square(field, level - 1, column + (i % 2 << level), row + (i / 2 << level),
+                      &ranges->low[i], &ranges->high[i]);
+        *low = float_min(*low, ranges->low[i]);
+        *high = float_max(*high, ranges->high[i]);
+    }
+}
+
+// Sets the ranges and the bounds. False if memory ran out.
+static bool survey(Heightfield *field) {
+    uint32_t count = 0;
+    uint32_t top = 0;
+    while (squares_along(field->columns, top) * squares_along(field->rows, top) > 1) {
+        field->level_starts[++top] = count;
+        count += squares_along(field->columns, top) * squares_along(field->rows, top);
+    }
+    field->ranges = joy_allocate(count * sizeof *field->ranges);
+    if (!field->ranges) {
+        return false;
+    }
+    JoyVec3 half = {0.5f * (float)(field->columns - 1) * field->spacing_x, 0.0f,
+                    0.5f * (float)(field->rows - 1) * field->spacing_z};
+    Aabb *bounds = &field->assembly.bounds;
+    *bounds = (Aabb){vec3_negate(half), half};
+    survey_square(field, top, 0, 0, &bounds->min.y, &bounds->max.y);
+    return true;
 }
 
 static JoyStatus create(StoredHeightfield header, const void *heights, uint64_t height_count,
@@ -55,7 +96,7 @@ static JoyStatus create(StoredHeightfield header, const void *heights, uint64_t 
     }
     size_t height_bytes = (size_t)height_count * sizeof(float);
     Heightfield *field =
-        joy_assembly_create(sizeof *field, SHAPE_HEIGHTFIELD, joy_assembly_destroy);
+        joy_assembly_create(sizeof *field, SHAPE_HEIGHTFIELD, destroy);
     if (!field || !joy_assembly_store(&field->assembly, NULL, sizeof header + height_bytes)) {
         return joy_assembly_finish((Assembly *)field, joy_fail_out_of_memory(error), shape);
     }
@@ -68,8 +109,9 @@ static JoyStatus create(StoredHeightfield header, const void *heights, uint64_t 
     field->spacing_z = header.spacing_z;
     field->columns = header.columns;
     field->rows = header.rows;
-    find_bounds(field);
-    return joy_assembly_finish(&field->assembly, JOY_OK, shape);
+    field->column_bits = 32 - (uint32_t)__builtin_clz((header.columns - 2) | 1);
+    return joy_assembly_finish(&field->assembly,
+                               survey(field) ? JOY_OK : joy_fail_out_of_memory(error), shape);
 }
 
 JoyStatus joy_shape_create_heightfield(const JoyHeightGrid *grid, JoyShape **shape,
@@ -133,4 +175,22 @@ void joy_heightfield_fan(const Shape *shape, uint32_t part, uint32_t corner, Fan
     }
     fan->spoke_count = count;
     fan->is_cut_short = false;
+}
+
+void joy_heightfield_wings(const Shape *shape, const Triangle *triangle, uint32_t from, uint32_t to,
+                           Fan *fan) {
+    // From a cell to the grid point that is across a side from each corner of its halves.
+    static const int8_t ACROSS[2][3][2] = {{{2, 1}, {0, -1}, {0, 1}}, {{1, 2}, {1, 0}, {-1, 0}}};
+    Grid grid = grid_of(shape);
+    int32_t cell = (int32_t)(triangle->part / 2);
+    const int8_t *across = ACROSS[triangle->part % 2][3 - from - to];
+    int32_t column = cell % (grid.columns - 1) + across[0];
+    int32_t row = cell / (grid.columns - 1) + across[1];
+    fan->is_cut_short = false;
+    fan->spoke_count = 0;
+    if (column >= 0 && column < grid.columns && row >= 0 && row < grid.rows) {
+        fan->spokes[0] = vec3_sub(triangle->corners[to], triangle->corners[from]);
+        fan->spokes[1] = vec3_sub(grid_point(&grid, column, row), triangle->corners[from]);
+        fan->spoke_count = 2;
+    }
 }

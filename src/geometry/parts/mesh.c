@@ -4,6 +4,15 @@
 
 enum { MAX_TRIANGLES = 1 << 22, MAX_POSITIONS = 3 * MAX_TRIANGLES };
 
+// Only positions that were chosen to collide in the hash make a search this long. They stay unwelded,
+// so that building takes linear time.
+enum { MAX_WELD_PROBES = 128 };
+
+// Rounding alone can turn the normal of a triangle whose width is below both of these shares: of its
+// length, and of its distance from the origin.
+static const double SLIVER_SHARE = 1e-3;
+static const double ROUNDING_SHARE = 1e-6;
+
 // The positions follow, as three f32 each, and then the indices as u32.
 typedef struct StoredMesh {
     uint32_t type;
@@ -68,58 +77,70 @@ static bool weld(const JoyVec3 *positions, uint32_t count, uint32_t *firsts) {
     for (uint32_t i = 0; i < count; i++) {
         JoyVec3 position = positions[i];
         uint32_t cell = hash_position(position) & (size - 1);
-        for (; table[cell] != 0; cell = (cell + 1) & (size - 1)) {
+        firsts[i] = i;
+        for (int probe = 0; probe < MAX_WELD_PROBES; probe++, cell = (cell + 1) & (size - 1)) {
+            if (table[cell] == 0) {
+                table[cell] = i + 1;
+                break;
+            }
             if (vec3_same(positions[table[cell] - 1], position)) {
+                firsts[i] = table[cell] - 1;
                 break;
             }
         }
-        table[cell] = table[cell] ? table[cell] : i + 1;
-        firsts[i] = table[cell] - 1;
     }
     joy_free(table);
     return true;
 }
 
-// Links the corners of the triangles in the tree into rings. False if memory ran out.
-static bool link_corners(Mesh *mesh, uint32_t position_count, const Tree *tree) {
-    uint32_t *next = mesh->next_corners = joy_allocate(mesh->corner_count * sizeof *next);
+// Links the corners that are not marked with NO_INDEX into rings. False if memory ran out.
+static bool link_corners(Mesh *mesh, uint32_t position_count) {
+    uint32_t *next = mesh->next_corners;
     uint32_t *firsts = joy_allocate(2 * sizeof *firsts * position_count);
-    if (!next || !firsts || !weld(mesh->positions, position_count, firsts)) {
+    if (!firsts || !weld(mesh->positions, position_count, firsts)) {
         joy_free(firsts);
         return false;
     }
     uint32_t *rings = firsts + position_count; // the latest corner at each place
     memset(rings, 0xff, position_count * sizeof *rings);
     for (uint32_t corner = 0; corner < mesh->corner_count; corner++) {
-        if (!tree_contains(tree, corner / 3)) {
-            next[corner] = NO_INDEX;
-            continue;
+        if (next[corner] != NO_INDEX) {
+            uint32_t *ring = &rings[firsts[mesh->indices ? mesh->indices[corner] : corner]];
+            if (*ring != NO_INDEX) {
+                next[corner] = next[*ring];
+                next[*ring] = corner;
+            }
+            *ring = corner;
         }
-        uint32_t *ring = &rings[firsts[mesh->indices ? mesh->indices[corner] : corner]];
-        next[corner] = corner;
-        if (*ring != NO_INDEX) {
-            next[corner] = next[*ring];
-            next[*ring] = corner;
-        }
-        *ring = corner;
     }
     joy_free(firsts);
     return true;
 }
 
-static void place_triangles(const Mesh *mesh, Tree *tree) {
-    for (uint32_t part = 0; part < mesh->corner_count / 3; part++) {
-        JoyVec3 corners[3];
-        Aabb box = EMPTY_BOX;
-        for (uint32_t k = 0; k < 3; k++) {
-            corners[k] = mesh_corner(mesh, vec3_splat(1.0f), 3 * part + k);
-            box = aabb_union(box, (Aabb){corners[k], corners[k]});
+// Puts the triangles with any area in the tree. Each corner becomes a ring of its own, or is marked
+// with NO_INDEX. False if all are marked.
+static bool place_triangles(Mesh *mesh, Tree *tree) {
+    bool has_face = false;
+    for (uint32_t first = 0; first < mesh->corner_count; first += 3) {
+        JoyVec3 a = *mesh_position(mesh, first);
+        JoyVec3 b = *mesh_position(mesh, first + 1);
+        JoyVec3 c = *mesh_position(mesh, first + 2);
+        Aabb box = {vec3_min(vec3_min(a, b), c), vec3_max(vec3_max(a, b), c)};
+        double cross[3];
+        double squared = precise_cross(vec3_sub(b, a), vec3_sub(c, a), cross);
+        if (squared > 0.0) {
+            joy_tree_place(tree, first / 3, box);
         }
-        JoyVec3 normal;
-        if (triangle_normal(corners, &normal)) {
-            joy_tree_place(tree, part, box);
+        double length = largest_component(vec3_sub(box.max, box.min));
+        double by_length = SLIVER_SHARE * length * length;
+        double by_rounding = ROUNDING_SHARE * largest_component(vec3_max(vec3_negate(box.min), box.max)) * length;
+        bool is_face = squared > by_length * by_length || squared > by_rounding * by_rounding;
+        has_face = has_face || is_face;
+        for (uint32_t k = 0; k < 3; k++) {
+            mesh->next_corners[first + k] = is_face ? first + k : NO_INDEX;
         }
     }
+    return has_face;
 }
 
 // Checks what is stored, whose counts are right, and derives the rest from it.
@@ -136,12 +157,11 @@ static JoyStatus build(Mesh *mesh, StoredMesh header, JoyError *error) {
     }
 
     Tree tree = {0};
-    bool has_room = joy_tree_reserve(&tree, mesh->corner_count / 3, mesh->corner_count / 3);
-    if (has_room) {
-        place_triangles(mesh, &tree);
-    }
-    bool has_area = tree.counts.leaves > 0;
-    bool is_whole = has_area && link_corners(mesh, header.position_count, &tree);
+    mesh->next_corners = joy_allocate(mesh->corner_count * sizeof *mesh->next_corners);
+    bool has_room = mesh->next_corners &&
+                    joy_tree_reserve(&tree, mesh->corner_count / 3, mesh->corner_count / 3);
+    bool has_area = has_room && place_triangles(mesh, &tree);
+    bool is_whole = has_area && link_corners(mesh, header.position_count);
     if (joy_assembly_take_tree(&mesh->assembly, &tree, is_whole)) {
         return JOY_OK;
     }
@@ -194,34 +214,75 @@ JoyStatus joy_mesh_read(const uint8_t *data, size_t size, JoyShape **shape, JoyE
     return create(header, positions, header.index_count ? indices : NULL, shape, error);
 }
 
+// The corner that is `steps` further round the same triangle.
+JOY_INLINE uint32_t corner_after(uint32_t corner, uint32_t steps) {
+    return corner + steps - (corner % 3 + steps < 3 ? 0 : 3);
+}
+
 void joy_mesh_fan(const Shape *shape, uint32_t part, uint32_t corner, Fan *fan) {
     const Mesh *mesh = (const Mesh *)shape->asset;
     uint32_t start = 3 * part + corner;
-    JoyVec3 hub = mesh_corner(mesh, shape->scale, start);
+    JoyVec3 hub = mesh_corner(shape, start);
     uint32_t at = start;
-    fan->spoke_count = 0;
+    uint32_t count = 0;
     do {
-        for (uint32_t k = 1; k < 3; k++) {
-            JoyVec3 tip = mesh_corner(mesh, shape->scale, at - at % 3 + (at + k) % 3);
-            fan->spokes[fan->spoke_count++] = vec3_sub(tip, hub);
-        }
+        fan->spokes[count++] = vec3_sub(mesh_corner(shape, corner_after(at, 1)), hub);
+        fan->spokes[count++] = vec3_sub(mesh_corner(shape, corner_after(at, 2)), hub);
         at = mesh->next_corners[at];
-    } while (at != start && fan->spoke_count < 2 * MAX_FAN_BLADES);
+    } while (at != start && count < 2 * MAX_FAN_BLADES);
+    fan->spoke_count = count;
     fan->is_cut_short = at != start;
 }
 
-bool joy_mesh_side_is_first(const Shape *shape, uint32_t part, uint32_t corner) {
-    const Mesh *mesh = (const Mesh *)shape->asset;
-    uint32_t start = 3 * part + corner;
-    JoyVec3 end = mesh_corner(mesh, shape->scale, 3 * part + (corner + 1) % 3);
+// Lists the far corners of the other triangles that have the side from `start` to `end`, as far as
+// the ring at `start` is followed. False if that is not all the way round.
+static bool list_wings(const Mesh *mesh, uint32_t start, uint32_t end,
+                       uint32_t wings[MAX_FAN_BLADES], uint32_t *count) {
+    JoyVec3 target = *mesh_position(mesh, end);
     uint32_t at = mesh->next_corners[start];
+    *count = 0;
     for (int blade = 1; at != start && blade < MAX_FAN_BLADES; blade++) {
-        for (uint32_t k = 1; at < start && k < 3; k++) {
-            if (vec3_same(mesh_corner(mesh, shape->scale, at - at % 3 + (at + k) % 3), end)) {
-                return false;
-            }
+        uint32_t second = corner_after(at, 1);
+        uint32_t third = corner_after(at, 2);
+        if (vec3_same(*mesh_position(mesh, second), target)) {
+            wings[(*count)++] = third;
+        } else if (vec3_same(*mesh_position(mesh, third), target)) {
+            wings[(*count)++] = second;
         }
         at = mesh->next_corners[at];
+    }
+    return at == start;
+}
+
+void joy_mesh_wings(const Shape *shape, const Triangle *triangle, uint32_t from, uint32_t to,
+                    Fan *fan) {
+    const Mesh *mesh = (const Mesh *)shape->asset;
+    uint32_t first = 3 * triangle->part;
+    uint32_t wings[MAX_FAN_BLADES];
+    uint32_t count;
+    fan->is_cut_short = !list_wings(mesh, first + from, first + to, wings, &count) &&
+                        !list_wings(mesh, first + to, first + from, wings, &count);
+    fan->spoke_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        JoyVec3 tip = mesh_corner(shape, wings[i]);
+        // A copy of the triangle, such as its back face, is no neighbour.
+        if (!vec3_same(tip, triangle->corners[3 - from - to])) {
+            fan->spokes[fan->spoke_count++] =
+                vec3_sub(triangle->corners[to], triangle->corners[from]);
+            fan->spokes[fan->spoke_count++] = vec3_sub(tip, triangle->corners[from]);
+        }
+    }
+}
+
+bool joy_mesh_side_is_first(const Shape *shape, uint32_t part, uint32_t corner) {
+    uint32_t start = 3 * part + corner;
+    uint32_t wings[MAX_FAN_BLADES];
+    uint32_t count;
+    list_wings((const Mesh *)shape->asset, start, corner_after(start, 1), wings, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (wings[i] < start) {
+            return false;
+        }
     }
     return true;
 }

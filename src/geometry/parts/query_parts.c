@@ -23,37 +23,66 @@ static bool may_count(const Collider *a, const Collider *b, uint32_t which) {
            surfaces_count(a->surface, b->surface, which);
 }
 
+// One part of the guest, in the target's space.
+typedef struct Overlap {
+    const Collider *target;
+    bool target_is_b;
+    uint32_t which;
+    Surface surface;
+    Visitor visitor;
+} Overlap;
+
+static bool is_clear_of_piece(const Overlap *overlap, const Piece *piece) {
+    Surface own = overlap->surface;
+    Surface other = joy_part_surface(overlap->target, piece->triangle.part);
+    if (!surfaces_count(overlap->target_is_b ? own : other, overlap->target_is_b ? other : own,
+                        overlap->which)) {
+        return true;
+    }
+    Convex found = convex_of(piece, overlap->visitor.position);
+    Nearest nearest;
+    joy_nearest(&found, &(Convex){overlap->visitor.shape, overlap->visitor.turn}, &nearest);
+    return nearest.distance > 0.0f;
+}
+
+static bool is_clear_of_triangle(void *context, const Triangle *triangle) {
+    return is_clear_of_piece(context, &(Piece){true, *triangle});
+}
+
+static bool is_clear_of_target(Overlap *overlap) {
+    const Shape *shape = &overlap->target->shape;
+    const Visitor *visitor = &overlap->visitor;
+    if (shape->type > SHAPE_COMPOUND) {
+        return joy_find_near_triangles(shape, visitor, &(Reach){0}, is_clear_of_triangle, overlap);
+    }
+    PartWalk walk;
+    Probe probe = probe_of_box(visitor->box, visitor->position);
+    joy_walk_begin(&walk, shape, &probe, 0.0f);
+    for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
+        if (!is_clear_of_piece(overlap, &piece)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool joy_overlap_parts(const Collider *a, const Collider *b, uint32_t which) {
     if ((is_scenery(&a->shape) && is_scenery(&b->shape)) || !may_count(a, b, which)) {
         return false;
     }
     bool searches_b =
         is_scenery(&b->shape) || (shape_has_parts(&b->shape) && !is_scenery(&a->shape));
-    const Collider *target = searches_b ? b : a;
     const Collider *guest = searches_b ? a : b;
-    JoyPose guest_pose = pose_within(target->pose, guest->pose);
-    PartWalk guests;
-    joy_walk_begin(&guests, &guest->shape, joy_probe_for(target, guest, 0.0f), 0.0f);
-    for (Piece own; joy_walk_next(&guests, 0.0f, &own);) {
-        Surface surface = joy_part_surface(guest, own.triangle.part);
-        JoyPose pose = pose_of_piece(guest_pose, &own);
-        Convex convex = {&own.shape, {VEC3_ZERO, pose.quaternion}};
-        Aabb box = shape_has_parts(&target->shape) ? joy_convex_bounds(&own.shape, convex.pose)
-                                                   : (Aabb){0};
-        PartWalk walk;
-        joy_walk_begin(&walk, &target->shape, probe_of_box(box, pose.position), 0.0f);
-        for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
-            Surface other = joy_part_surface(target, piece.triangle.part);
-            if (!surfaces_count(searches_b ? surface : other, searches_b ? other : surface,
-                                which)) {
-                continue;
-            }
-            Convex found = convex_of(&piece, pose.position);
-            Nearest nearest;
-            joy_nearest(&found, &convex, &nearest);
-            if (nearest.distance == 0.0f) {
-                return true;
-            }
+    Overlap overlap = {searches_b ? b : a, searches_b, which};
+    JoyPose pose = pose_within(overlap.target->pose, guest->pose);
+    PartWalk walk;
+    Probe probe = joy_probe_for(overlap.target, guest, 0.0f);
+    joy_walk_begin(&walk, &guest->shape, &probe, 0.0f);
+    for (Piece own; joy_walk_next(&walk, 0.0f, &own);) {
+        overlap.surface = joy_part_surface(guest, own.triangle.part);
+        joy_place_visitor(&overlap.visitor, &own.shape, pose_of_piece(pose, &own));
+        if (!is_clear_of_target(&overlap)) {
+            return true;
         }
     }
     return false;
@@ -131,7 +160,7 @@ static void cast_visitor(Cast *cast, const Visitor *visitor, Surface surface) {
     probe.kind = PROBE_SWEEP;
     probe.direction = cast->direction;
     PartWalk walk;
-    joy_walk_begin(&walk, &cast->target->shape, probe, cast->best.distance);
+    joy_walk_begin(&walk, &cast->target->shape, &probe, cast->best.distance);
     for (Piece piece; joy_walk_next(&walk, cast->best.distance, &piece);) {
         if (surfaces_count(surface, joy_part_surface(cast->target, piece.triangle.part),
                            cast->which)) {
@@ -153,7 +182,7 @@ bool joy_cast_parts(const Collider *moving, JoyVec3 direction, float limit, cons
                  .best = {.distance = limit, .part = NO_INDEX}};
     JoyPose pose = pose_within(target->pose, moving->pose);
     PartWalk walk;
-    joy_walk_begin(&walk, &moving->shape, PROBE_EVERYTHING, 0.0f);
+    joy_walk_begin(&walk, &moving->shape, &PROBE_EVERYTHING, 0.0f);
     for (Piece own; joy_walk_next(&walk, 0.0f, &own);) {
         Visitor visitor;
         joy_place_visitor(&visitor, &own.shape, pose_of_piece(pose, &own));
@@ -173,7 +202,7 @@ bool joy_closest_point_parts(const Collider *target, JoyVec3 point, float limit,
     JoyVec3 local = quat_unrotate(target->pose.quaternion, vec3_sub(point, target->pose.position));
     PartHit best = {.distance = limit, .part = NO_INDEX};
     PartWalk walk;
-    joy_walk_begin(&walk, &target->shape, (Probe){.kind = PROBE_POINT, .centre = local}, limit);
+    joy_walk_begin(&walk, &target->shape, &(Probe){.kind = PROBE_POINT, .centre = local}, limit);
     for (Piece piece; joy_walk_next(&walk, best.distance, &piece);) {
         uint32_t part = piece.triangle.part;
         if (surface_is_sought(joy_part_surface(target, part), mask, include_sensors)) {
@@ -196,7 +225,7 @@ bool joy_closest_point_parts(const Collider *target, JoyVec3 point, float limit,
 // Of the triangles that share a side, the one with the lowest number draws it.
 static bool draws_side(const Shape *shape, const Triangle *triangle, uint32_t side) {
     if (shape->type == SHAPE_MESH) {
-        return joy_mesh_side_is_first(shape, triangle->part, side);
+        return !is_sliver(shape, triangle->part) && joy_mesh_side_is_first(shape, triangle->part, side);
     }
     const Heightfield *field = (const Heightfield *)shape->asset;
     uint32_t cell = triangle->part / 2;
@@ -209,7 +238,7 @@ static bool draws_side(const Shape *shape, const Triangle *triangle, uint32_t si
 void joy_outline(const Collider *collider, void (*line)(void *context, JoyVec3 from, JoyVec3 to),
                  void *context) {
     PartWalk walk;
-    joy_walk_begin(&walk, &collider->shape, PROBE_EVERYTHING, 0.0f);
+    joy_walk_begin(&walk, &collider->shape, &PROBE_EVERYTHING, 0.0f);
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
         if (!piece.is_triangle) {
             joy_outline_convex(&piece.shape, pose_of_piece(collider->pose, &piece), line, context);

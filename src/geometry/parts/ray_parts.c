@@ -55,7 +55,7 @@ JOY_NOINLINE bool cast_at_assembly(const Collider *target, const Ray *ray, uint3
     PartHit best = {.distance = ray->limit, .part = NO_INDEX};
     PartWalk walk;
     joy_walk_begin(&walk, &target->shape,
-                   (Probe){PROBE_SWEEP, sight.ray.origin, VEC3_ZERO, sight.ray.direction},
+                   &(Probe){PROBE_SWEEP, sight.ray.origin, VEC3_ZERO, sight.ray.direction},
                    ray->limit);
     for (Piece piece; joy_walk_next(&walk, best.distance, &piece);) {
         uint32_t part = piece.triangle.part;

@@ -20,6 +20,13 @@ enum { NUDGE_ROUNDS = 3 };
 // Two directions are far apart below this cosine, about 45 degrees.
 static const float SHARP_COSINE = 0.7f;
 
+// A ridge that turns by more than about 30 degrees may be where a solid ends, flush with another.
+static const float RIM_SINE = 0.5f;
+static const float RIM_COSINE = 0.866f;
+
+// Differences in separation below this are not worth a contact of their own, m.
+static const float NEGLIGIBLE_DEPTH = 2e-4f;
+
 // A shape pressed into a face by this share of its width still does not feel the far side of the
 // walls under it.
 static const float PRESSED_SHARE = 0.05f;
@@ -29,6 +36,7 @@ typedef struct Meeting {
     const Shape *surface;
     const Triangle *triangle;
     const Visitor *visitor;
+    const Reach *reach;
     JoyVec3 corners[3];
     JoyVec3 face; // on the visitor's side; up for a heightfield
     float height; // of all of the visitor over the face
@@ -39,25 +47,8 @@ typedef struct Feature {
     uint32_t corner;
     bool is_edge;
     JoyVec3 edge; // from that corner
-    Fan fan;      // for an edge, just its own triangles, each as the edge and then the other side
+    Fan fan;      // for an edge, its wings
 } Feature;
-
-void joy_place_visitor(Visitor *visitor, const Shape *shape, JoyPose pose) {
-    visitor->shape = shape;
-    visitor->position = pose.position;
-    visitor->turn = (JoyPose){VEC3_ZERO, pose.quaternion};
-    visitor->axes = frame_of_quat(pose.quaternion);
-    visitor->middle = VEC3_ZERO;
-    visitor->box = joy_convex_bounds(shape, visitor->turn);
-    if (shape->type == SHAPE_HULL) {
-        static const JoyVec3 WAYS[4] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
-        for (int i = 0; i < 8; i++) {
-            JoyVec3 way = vec3_scale(WAYS[i / 2], i % 2 ? -1.0f : 1.0f);
-            visitor->middle =
-                vec3_add_scaled(visitor->middle, visitor_support(visitor, way), 0.125f);
-        }
-    }
-}
 
 JOY_INLINE bool is_mesh(const Meeting *meeting) { return meeting->surface->type == SHAPE_MESH; }
 
@@ -65,18 +56,18 @@ JOY_INLINE bool is_in_front(const Meeting *meeting, JoyVec3 normal, uint32_t cor
     return vec3_dot(normal, vec3_sub(meeting->visitor->middle, meeting->corners[corner])) >= 0.0f;
 }
 
-// False if rounding has left the triangle no area.
+// False if the triangle has no normal to trust.
 JOY_INLINE bool begin_meeting(Meeting *meeting) {
     for (int k = 0; k < 3; k++) {
         meeting->corners[k] = vec3_sub(meeting->triangle->corners[k], meeting->visitor->position);
     }
-    if (!triangle_normal(meeting->corners, &meeting->face)) {
+    if (is_sliver(meeting->surface, meeting->triangle->part) || !triangle_normal(meeting->triangle->corners, &meeting->face)) {
         return false;
     }
     if (is_mesh(meeting) && !is_in_front(meeting, meeting->face, 0)) {
         meeting->face = vec3_negate(meeting->face);
     }
-    meeting->height = visitor_height(meeting->visitor, meeting->face, meeting->corners[0]);
+    meeting->height = joy_visitor_height(meeting->visitor, meeting->face, meeting->corners[0]);
     return true;
 }
 
@@ -95,24 +86,6 @@ static void gather_fan(const Meeting *meeting, uint32_t corner, Fan *fan) {
                                                             meeting->triangle->part, corner, fan);
 }
 
-static void gather_edge(const Meeting *meeting, uint32_t from, uint32_t to, Feature *feature) {
-    Fan *fan = &feature->fan;
-    gather_fan(meeting, from, fan);
-    feature->corner = from;
-    feature->edge = side_of(meeting, from, to);
-    JoyVec3 edge = feature->edge;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < fan->spoke_count; i += 2) {
-        bool is_first = vec3_same(fan->spokes[i], edge);
-        if (is_first || vec3_same(fan->spokes[i + 1], edge)) {
-            fan->spokes[kept + 1] = fan->spokes[i + is_first];
-            fan->spokes[kept] = edge;
-            kept += 2;
-        }
-    }
-    fan->spoke_count = kept;
-}
-
 static void find_feature(const Meeting *meeting, JoyVec3 normal, Feature *feature) {
     uint32_t top = vec3_dot(normal, side_of(meeting, 0, 1)) > 0.0f;
     top = vec3_dot(normal, side_of(meeting, top, 2)) > 0.0f ? 2 : top;
@@ -123,16 +96,15 @@ static void find_feature(const Meeting *meeting, JoyVec3 normal, Feature *featur
     bool is_first = first_drop * first_drop * vec3_dot(second, second) <
                     second_drop * second_drop * vec3_dot(first, first);
     feature->is_edge = !leans(is_first ? first : second, vec3_negate(normal), EDGE_SINE);
+    feature->corner = top;
     if (!feature->is_edge) {
-        feature->corner = top;
         gather_fan(meeting, top, &feature->fan);
         return;
     }
     uint32_t other = (top + (is_first ? 1 : 2)) % 3;
-    gather_edge(meeting, top, other, feature);
-    if (feature->fan.is_cut_short) {
-        gather_edge(meeting, other, top, feature);
-    }
+    feature->edge = is_first ? first : second;
+    (is_mesh(meeting) ? joy_mesh_wings : joy_heightfield_wings)(meeting->surface, meeting->triangle,
+                                                                top, other, &feature->fan);
 }
 
 // A spoke, less for an edge the part that runs along it.
@@ -148,7 +120,10 @@ JOY_INLINE JoyVec3 outward_spoke(const Feature *feature, uint32_t index) {
 // Whether the surface ends at the feature: some side there has triangles in only one direction.
 static bool is_on_border(const Feature *feature) {
     const Fan *fan = &feature->fan;
-    for (uint32_t i = 0; i < (feature->is_edge ? 1 : fan->spoke_count); i++) {
+    if (feature->is_edge) {
+        return fan->spoke_count == 0;
+    }
+    for (uint32_t i = 0; i < fan->spoke_count; i++) {
         bool is_shared = false;
         for (uint32_t j = 0; j < fan->spoke_count && !is_shared; j++) {
             is_shared = vec3_same(fan->spokes[j], fan->spokes[i]) &&
@@ -162,18 +137,26 @@ static bool is_on_border(const Feature *feature) {
 }
 
 // How a feature's neighbours lie. An obstacle is one that reaches farther along the normal.
-enum { FALLS_AWAY = 1, OBSTACLE = 2, OBSTACLE_FALLS_AWAY = 4, OBSTACLE_RISES = 8 };
+enum {
+    FALLS_AWAY = 1,
+    FALLS_STEEPLY = 2,
+    OBSTACLE = 4,
+    OBSTACLE_FALLS_AWAY = 8,
+    OBSTACLE_RISES = 16,
+};
 
 static uint32_t survey(const Meeting *meeting, const Feature *feature, JoyVec3 normal) {
     uint32_t found = 0;
     uint32_t stride = feature->is_edge ? 2 : 1;
     for (uint32_t i = stride - 1; i < feature->fan.spoke_count; i += stride) {
         JoyVec3 spoke = outward_spoke(feature, i);
-        bool falls = leans(spoke, vec3_negate(meeting->face), LEVEL_SINE);
-        found |= falls ? FALLS_AWAY : 0;
-        if (leans(spoke, normal, LEVEL_SINE)) {
-            found |= OBSTACLE | (falls ? OBSTACLE_FALLS_AWAY : 0U) |
-                     (leans(spoke, meeting->face, LEVEL_SINE) ? OBSTACLE_RISES : 0U);
+        float length = vec3_length(spoke);
+        float level = LEVEL_SINE * length;
+        float rise = vec3_dot(spoke, meeting->face);
+        found |= (rise < -level ? FALLS_AWAY : 0U) | (rise < -RIM_SINE * length ? FALLS_STEEPLY : 0U);
+        if (vec3_dot(spoke, normal) > level) {
+            found |= OBSTACLE | (rise < -level ? OBSTACLE_FALLS_AWAY : 0U) |
+                     (rise > level ? OBSTACLE_RISES : 0U);
         }
     }
     return found;
@@ -232,7 +215,7 @@ static bool is_hidden(const Meeting *meeting, uint32_t corner, const Fan *fan, f
             fabsf(vec3_dot(cover, meeting->face)) > cosine) {
             continue;
         }
-        float height = visitor_height(meeting->visitor, cover, meeting->corners[corner]);
+        float height = joy_visitor_height(meeting->visitor, cover, meeting->corners[corner]);
         float middle =
             vec3_dot(cover, vec3_sub(meeting->visitor->middle, meeting->corners[corner]));
         bool closes_in = leans(fan->spokes[i], meeting->face, LEVEL_SINE) ||
@@ -273,54 +256,89 @@ static bool is_face_hidden(const Meeting *meeting, const Patch *patch) {
 }
 
 // The contact with the face alone. Shapes that are apart stay at least as far apart as they are.
-static void touch_face(const Meeting *meeting, float separation, float reach, Patch *patch) {
+static void touch_face(const Meeting *meeting, float separation, Patch *patch) {
     const Visitor *visitor = meeting->visitor;
     joy_collide_triangle_face(meeting->corners, meeting->face, visitor->shape, &visitor->turn,
-                              reach, patch);
+                              reach_along(meeting->reach, meeting->face), patch);
     for (uint32_t i = 0; separation > 0.0f && i < patch->count; i++) {
         patch->separations[i] = float_max(patch->separations[i], separation);
     }
 }
 
-// Gives an edge's points the face's normal, and their heights over it as separations, or with
-// `keeps_distance` the larger of the two.
-static void turn_to_face(const Meeting *meeting, const Patch *from, bool keeps_distance,
-                         float reach, Patch *to) {
-    JoyVec3 roll = vec3_scale(vec3_sub(from->normal, meeting->face), meeting->visitor->shape->radius);
-    to->normal = meeting->face;
+// The corner that is farthest along a direction.
+static JoyVec3 top_corner(const Meeting *meeting, JoyVec3 direction) {
+    const JoyVec3 *corners = meeting->corners;
+    JoyVec3 top = corners[vec3_dot(direction, corners[1]) > vec3_dot(direction, corners[0])];
+    return vec3_dot(direction, corners[2]) > vec3_dot(direction, top) ? corners[2] : top;
+}
+
+// Gives an edge's points another normal, and as separations their heights over all of the triangle,
+// or with `keeps_distance` the larger of those and their own.
+static void turn_patch(const Meeting *meeting, const Patch *from, JoyVec3 normal,
+                       bool keeps_distance, Patch *to) {
+    JoyVec3 roll = vec3_scale(vec3_sub(from->normal, normal), meeting->visitor->shape->radius);
+    JoyVec3 top = top_corner(meeting, normal);
+    to->normal = normal;
     for (uint32_t i = 0; i < from->count; i++) {
         JoyVec3 point = vec3_add(from->points[i], roll);
-        float height = vec3_dot(meeting->face, vec3_sub(point, meeting->corners[0]));
+        float height = vec3_dot(normal, vec3_sub(point, top));
         float separation = keeps_distance ? float_max(from->separations[i], height) : height;
-        if (separation <= reach) {
+        if (separation <= reach_along(meeting->reach, normal)) {
             to->points[to->count] = point;
             to->separations[to->count++] = separation;
         }
     }
 }
 
+// A contact that looks ahead would brake a visitor which only passes by. If so, this finds a plane
+// along its path that the triangle is behind.
+static bool find_bypass(const Meeting *meeting, const Patch *patch, JoyVec3 *normal) {
+    JoyVec3 drift = meeting->reach->drift;
+    if (vec3_dot(patch->normal, drift) + float_max(least_separation(patch), 0.0f) >=
+        -NEGLIGIBLE_DEPTH) {
+        return false;
+    }
+    float best = -SLIDING_SLOP;
+    for (uint32_t k = 0; k < 4; k++) {
+        JoyVec3 line = k < 3 ? side_of(meeting, k, k + 1) : vec3_cross(drift, patch->normal);
+        JoyVec3 across;
+        if (unit_cross(line, drift, &across)) {
+            across = is_in_front(meeting, across, k % 3) ? across : vec3_negate(across);
+            float height = joy_visitor_height(meeting->visitor, across, top_corner(meeting, across));
+            *normal = height > best ? across : *normal;
+            best = float_max(best, height);
+        }
+    }
+    return best > -SLIDING_SLOP;
+}
+
 // No neighbour stands in the way of the normal.
-static void touch_real_edge(const Meeting *meeting, const Feature *feature, float reach,
+static void touch_real_edge(const Meeting *meeting, const Feature *feature, uint32_t around,
                             TriangleContact *contact) {
     Patch found = contact->firm;
-    bool slides = meeting->height >= -SLIDING_SLOP &&
-                  ((is_mesh(meeting) && meeting->height <= SLIDING_SLOP) || is_on_border(feature));
-    if (slides) {
+    bool is_rim = is_mesh(meeting) && (around & FALLS_STEEPLY);
+    JoyVec3 bypass = found.normal;
+    if (meeting->height >= -SLIDING_SLOP &&
+        ((is_rim && meeting->height <= SLIDING_SLOP) || is_on_border(feature))) {
         float separation = least_separation(&found);
-        touch_face(meeting, separation, reach, &contact->firm);
+        touch_face(meeting, separation, &contact->firm);
         if (least_separation(&contact->firm) >
-            float_max(separation, meeting->height) + 0.1f * SLIDING_SLOP) {
-            turn_to_face(meeting, &found, true, reach, &contact->loose);
+            float_max(separation, meeting->height) + NEGLIGIBLE_DEPTH) {
+            turn_patch(meeting, &found, meeting->face, true, &contact->loose);
         }
-    } else if (is_mesh(meeting) ? is_hidden(meeting, feature->corner, &feature->fan, 0.0f, 1.0f)
-                                : found.normal.y < -LEVEL_SINE) {
+    } else if (is_mesh(meeting)
+                   ? is_rim && is_hidden(meeting, feature->corner, &feature->fan, 0.0f, RIM_COSINE)
+                   : found.normal.y < -LEVEL_SINE) {
         contact->firm.count = 0;
+    } else if (find_bypass(meeting, &found, &bypass)) {
+        contact->firm.count = 0;
+        turn_patch(meeting, &found, bypass, true, &contact->loose);
     }
 }
 
 // The normal is not the surface's. It is mended, or replaced by the face's, or left to a neighbour.
 static void touch_false_edge(const Meeting *meeting, const Feature *feature, uint32_t around,
-                             float reach, TriangleContact *contact) {
+                             TriangleContact *contact) {
     Patch found = contact->firm;
     float separation = least_separation(&found);
     bool is_behind = is_mesh(meeting)
@@ -336,11 +354,11 @@ static void touch_false_edge(const Meeting *meeting, const Feature *feature, uin
     if (is_behind || ((around & OBSTACLE_FALLS_AWAY) && !presses_face)) {
         return;
     }
-    touch_face(meeting, separation, reach, &contact->firm);
+    touch_face(meeting, separation, &contact->firm);
     // Across a valley the slope is felt before the visitor is over it.
     if (contact->firm.count == 0 && feature->is_edge && (around & OBSTACLE_RISES) &&
         meeting->height >= -SLIDING_SLOP) {
-        turn_to_face(meeting, &found, false, reach, &contact->loose);
+        turn_patch(meeting, &found, meeting->face, false, &contact->loose);
     }
 }
 
@@ -349,14 +367,14 @@ static bool is_real(const Feature *feature, uint32_t around) {
 }
 
 void joy_touch_triangle(const Shape *surface, const Triangle *triangle, const Visitor *visitor,
-                        float reach, TriangleContact *contact) {
+                        const Reach *reach, TriangleContact *contact) {
     Patch *patch = &contact->firm;
     patch->count = contact->loose.count = 0;
-    Meeting meeting = {surface, triangle, visitor};
-    if (!begin_meeting(&meeting) || meeting.height > reach) {
+    Meeting meeting = {surface, triangle, visitor, reach};
+    if (!begin_meeting(&meeting) || meeting.height > reach_along(reach, meeting.face)) {
         return;
     }
-    joy_collide_triangle(meeting.corners, visitor->shape, &visitor->turn, reach, patch);
+    joy_collide_triangle(meeting.corners, visitor->shape, &visitor->turn, reach->most, patch);
     if (patch->count == 0) {
         return;
     }
@@ -366,11 +384,11 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, const Vi
         find_feature(&meeting, patch->normal, &feature);
         uint32_t around = survey(&meeting, &feature, patch->normal);
         // Seen from behind the face, a ridge rises.
-        around |= cosine < 0.0f && is_mesh(&meeting) && !(around & OBSTACLE) ? FALLS_AWAY : 0U;
+        around |= cosine < 0.0f && is_mesh(&meeting) && !(around & OBSTACLE) ? FALLS_AWAY | FALLS_STEEPLY : 0U;
         if (is_real(&feature, around)) {
-            touch_real_edge(&meeting, &feature, reach, contact);
+            touch_real_edge(&meeting, &feature, around, contact);
         } else {
-            touch_false_edge(&meeting, &feature, around, reach, contact);
+            touch_false_edge(&meeting, &feature, around, contact);
         }
     } else if (is_mesh(&meeting)) {
         meeting.face = cosine > 0.0f ? meeting.face : vec3_negate(meeting.face);
@@ -379,7 +397,7 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, const Vi
     } else if (cosine > 0.0f) {
         patch->normal = meeting.face;
     } else if (is_in_front(&meeting, meeting.face, 0)) {
-        touch_face(&meeting, 0.0f, reach, patch);
+        touch_face(&meeting, 0.0f, patch);
     } else {
         patch->count = 0;
     }
@@ -389,11 +407,11 @@ bool joy_confirm_triangle_hit(const Shape *surface, const Triangle *triangle,
                               const Visitor *visitor, JoyVec3 direction, JoyVec3 *normal) {
     Meeting meeting = {surface, triangle, visitor};
     if (!begin_meeting(&meeting)) {
-        return true;
+        return false;
     }
     if (!is_in_front(&meeting, meeting.face, 0)) {
         meeting.face = vec3_negate(meeting.face);
-        meeting.height = visitor_height(visitor, meeting.face, meeting.corners[0]);
+        meeting.height = joy_visitor_height(visitor, meeting.face, meeting.corners[0]);
     }
     float cosine = vec3_dot(*normal, meeting.face);
     if (fabsf(cosine) >= FACE_COSINE) {
@@ -408,10 +426,11 @@ bool joy_confirm_triangle_hit(const Shape *surface, const Triangle *triangle,
         Fan fan;
         gather_fan(&meeting, corner, &fan);
         for (uint32_t i = 0; i < fan.spoke_count; i += 2) {
-            JoyVec3 cover;
-            if (find_cover(&meeting, corner, &fan.spokes[i], &cover) &&
-                fabsf(vec3_dot(direction, cover)) <= ALONG_SINE &&
-                fabsf(visitor_height(visitor, cover, meeting.corners[corner])) <= SLIDING_SLOP) {
+            JoyVec3 cover = vec3_cross(fan.spokes[i], fan.spokes[i + 1]);
+            if (!leans(cover, direction, ALONG_SINE) &&
+                !leans(cover, vec3_negate(direction), ALONG_SINE) &&
+                find_cover(&meeting, corner, &fan.spokes[i], &cover) &&
+                fabsf(joy_visitor_height(visitor, cover, meeting.corners[corner])) <= SLIDING_SLOP) {
                 return false;
             }
         }

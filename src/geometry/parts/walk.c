@@ -1,15 +1,66 @@
+// Meshes and compounds have trees of boxes. A heightfield's tree is implied by its grid: a node at
+// level L is a square of 2^(L + 1) cells a side, whose children are its quarters.
 #include "geometry/parts/walk.h"
 
 #include "geometry/parts/compound.h"
+#include "geometry/tree_node.h"
 
-// A probe grows by this share of the coordinates involved: a few roundings.
-static const float PROBE_SLACK = 1e-6f;
+// A grid's node is named by its level, and the row and column of its first cell. A leaf is a cell.
+enum { LEVEL_SHIFT = 27 };
 
-// Trees
+// Up to four children of a node.
+typedef struct Brood {
+    Wide3 low, high; // with the shape's scale
+    uint32_t children[4];
+    uint32_t lanes;
+} Brood;
 
-JOY_INLINE Wide3 load_sides(const TreeNode *node, int first) {
-    return (Wide3){wide_load(node->bounds[first]), wide_load(node->bounds[first + 1]),
-                   wide_load(node->bounds[first + 2])};
+JOY_INLINE uint32_t name_cell(const Heightfield *field, int32_t column, int32_t row) {
+    return (uint32_t)row << field->column_bits | (uint32_t)column;
+}
+
+JOY_INLINE int32_t column_named(const Heightfield *field, uint32_t name) {
+    return (int32_t)(name & ((1U << field->column_bits) - 1));
+}
+
+JOY_INLINE int32_t row_named(const Heightfield *field, uint32_t name) {
+    return (int32_t)((name & ((1U << LEVEL_SHIFT) - 1)) >> field->column_bits);
+}
+
+JOY_INLINE Brood open_grid_node(const PartWalk *walk, uint32_t name) {
+    const Heightfield *field = (const Heightfield *)walk->shape->asset;
+    const Grid *grid = &walk->grid;
+    uint32_t level = name >> LEVEL_SHIFT;
+    int32_t column = column_named(field, name);
+    int32_t row = row_named(field, name);
+    int32_t span = 1 << level;
+    uint32_t first = level > 0 ? name - (1U << LEVEL_SHIFT) : name | TREE_LEAF;
+    Brood brood = {.children = {first, first + name_cell(field, span, 0),
+                                first + name_cell(field, 0, span),
+                                first + name_cell(field, span, span)},
+                   .lanes = block_lanes(column + span < grid->columns - 1,
+                                        row + span < grid->rows - 1)};
+    quarter_sides(column, span, grid->middle_column, grid->step.x, false, &brood.low.x,
+                  &brood.high.x);
+    quarter_sides(row, span, grid->middle_row, grid->step.z, true, &brood.low.z, &brood.high.z);
+    if (level == 0) {
+        block_range(grid_block(grid, column, row), &brood.low.y, &brood.high.y);
+    } else {
+        const HeightRanges *ranges = heightfield_ranges(field, level, column, row);
+        brood.low.y = wide_mul(wide_load(ranges->low), wide_splat(grid->step.y));
+        brood.high.y = wide_mul(wide_load(ranges->high), wide_splat(grid->step.y));
+    }
+    return brood;
+}
+
+JOY_INLINE Brood open_tree_node(const PartWalk *walk, uint32_t index) {
+    const TreeNode *node = &assembly_of(walk->shape)->nodes[index];
+    Wide3 scale = wide3_splat(walk->shape->scale);
+    Brood brood = {.low = wide3_mul(node_corners(node, 0), scale),
+                   .high = wide3_mul(node_corners(node, 3), scale),
+                   .lanes = (1U << node->count) - 1};
+    memcpy(brood.children, node->children, sizeof brood.children);
+    return brood;
 }
 
 JOY_INLINE Wide greatest_component(Wide3 a) { return wide_max(wide_max(a.x, a.y), a.z); }
@@ -19,217 +70,111 @@ JOY_INLINE Wide3 wide3_greater_of(Wide3 a, Wide3 b) {
 }
 
 // A bit for each child that the probe meets, and how soon it does.
-JOY_INLINE uint32_t meet_children(const PartWalk *walk, const TreeNode *node, float limit,
+JOY_INLINE uint32_t meet_children(const PartWalk *walk, const Brood *brood, float limit,
                                   Wide *entries) {
-    Wide3 scale = wide3_splat(walk->shape->scale);
-    Wide3 centre = wide3_splat(walk->probe.centre);
-    Wide3 half = wide3_splat(walk->probe.half_extents);
-    Wide3 zero = wide3_splat(VEC3_ZERO);
     // How far the probe must go to reach the low sides, and to leave the high ones.
-    Wide3 low = wide3_sub(wide3_sub(wide3_mul(load_sides(node, 0), scale), centre), half);
-    Wide3 high = wide3_add(wide3_sub(wide3_mul(load_sides(node, 3), scale), centre), half);
+    Wide3 low = wide3_sub(brood->low, walk->high);
+    Wide3 high = wide3_sub(brood->high, walk->low);
     Wide exit = wide_splat(limit);
-    if (walk->probe.kind == PROBE_SWEEP) {
-        low = wide3_mul(low, wide3_splat(walk->inverse_direction));
-        high = wide3_mul(high, wide3_splat(walk->inverse_direction));
+    if (walk->kind == PROBE_SWEEP) {
+        low = wide3_mul(low, walk->inverse_direction);
+        high = wide3_mul(high, walk->inverse_direction);
         Wide3 near = {wide_min(low.x, high.x), wide_min(low.y, high.y), wide_min(low.z, high.z)};
         Wide3 far = wide3_greater_of(low, high);
         *entries = wide_max(greatest_component(near), wide_zero());
         exit = wide_min(wide_min(far.x, far.y), wide_min(far.z, exit));
     } else {
+        Wide3 zero = wide3_splat(VEC3_ZERO);
         Wide3 gap = wide3_greater_of(wide3_greater_of(low, wide3_sub(zero, high)), zero);
-        *entries = walk->probe.kind == PROBE_POINT ? wide3_length(gap) : greatest_component(gap);
+        *entries = walk->kind == PROBE_POINT ? wide3_length(gap) : greatest_component(gap);
     }
-    return mask_bits(wide_less_equal(*entries, exit)) & ((1U << node->count) - 1);
+    return mask_bits(wide_less_equal(*entries, exit)) & brood->lanes;
 }
 
-static bool next_in_tree(PartWalk *walk, float limit, uint32_t *part) {
+// Nearer children come first.
+static bool next_leaf(PartWalk *walk, float limit, uint32_t *leaf) {
     TreeRayStop *stack = walk->stack;
-    while (walk->top > 0) {
-        TreeRayStop stop = stack[--walk->top];
+    bool is_grid = walk->shape->type == SHAPE_HEIGHTFIELD;
+    for (uint32_t top = walk->top; top > 0;) {
+        TreeRayStop stop = stack[--top];
         if (stop.entry > limit) {
             continue;
         }
         if (stop.child & TREE_LEAF) {
-            *part = stop.child & ~TREE_LEAF;
+            *leaf = stop.child & ~TREE_LEAF;
+            walk->top = top;
             return true;
         }
-        const TreeNode *node = &assembly_of(walk->shape)->nodes[stop.child];
+        Brood brood = is_grid ? open_grid_node(walk, stop.child) : open_tree_node(walk, stop.child);
         Wide wide_entries;
-        uint32_t hits = meet_children(walk, node, limit, &wide_entries);
+        uint32_t hits = meet_children(walk, &brood, limit, &wide_entries);
         float entries[4];
         wide_store(entries, wide_entries);
-        for (uint32_t bottom = walk->top; hits; hits &= hits - 1) {
+        for (uint32_t bottom = top; hits; hits &= hits - 1) {
             int lane = __builtin_ctz(hits);
-            uint32_t at = walk->top++;
+            uint32_t at = top++;
             for (; at > bottom && stack[at - 1].entry < entries[lane]; at--) {
                 stack[at] = stack[at - 1];
             }
-            stack[at] = (TreeRayStop){node->children[lane], entries[lane]};
+            stack[at] = (TreeRayStop){brood.children[lane], entries[lane]};
         }
     }
+    walk->top = 0;
     return false;
 }
 
-// Grids: row by row and cell by cell, both in the direction of the sweep
-
-// A stretch of a sweep. It is empty if enter > leave.
-typedef struct Stretch {
-    float enter, leave;
-} Stretch;
-
-// Keeps the part in which the probe overlaps `low` to `high` on an axis, measured from its centre.
-JOY_INLINE Stretch clip_stretch(Stretch stretch, float low, float high, float half, float inverse) {
-    float first = (low - half) * inverse;
-    float second = (high + half) * inverse;
-    return (Stretch){float_max(stretch.enter, float_min(first, second)),
-                     float_min(stretch.leave, float_max(first, second))};
+// The smallest node that holds every cell under the box, so that a short ray skips the descent.
+static uint32_t name_node_under(const PartWalk *walk, Aabb box) {
+    CellRange cells = grid_cells_under(&walk->grid, box);
+    int32_t differing =
+        (cells.first_column ^ cells.last_column) | (cells.first_row ^ cells.last_row) | 1;
+    int level = 31 - __builtin_clz((uint32_t)differing);
+    int32_t kept = -(2 << level);
+    return (uint32_t)level << LEVEL_SHIFT | name_cell((const Heightfield *)walk->shape->asset,
+                                                      cells.first_column & kept,
+                                                      cells.first_row & kept);
 }
 
-JOY_INLINE Stretch clip_to_box(const PartWalk *walk, Stretch stretch, Aabb box) {
-    JoyVec3 low = vec3_sub(box.min, walk->probe.centre);
-    JoyVec3 high = vec3_sub(box.max, walk->probe.centre);
-    JoyVec3 half = walk->probe.half_extents;
-    stretch = clip_stretch(stretch, low.x, high.x, half.x, walk->inverse_direction.x);
-    stretch = clip_stretch(stretch, low.y, high.y, half.y, walk->inverse_direction.y);
-    return clip_stretch(stretch, low.z, high.z, half.z, walk->inverse_direction.z);
-}
-
-// The cells along one axis that the probe covers during the stretch.
-JOY_INLINE CellRun cells_covered(Stretch stretch, float centre, float half, float direction,
-                                 float step, int32_t lines) {
-    float middle = 0.5f * (float)(lines - 1);
-    float lead = direction < 0.0f ? -half : half;
-    int32_t first = grid_cell((centre + direction * stretch.enter - lead) / step + middle, lines);
-    int32_t last = grid_cell((centre + direction * stretch.leave + lead) / step + middle, lines);
-    int32_t way = last < first ? -1 : 1;
-    return (CellRun){first, last + way, way};
-}
-
-// How far from a point the surface can be at most, by a grid point of the nearest cell.
-static float distance_to_grid(const Grid *grid, JoyVec3 point) {
-    int32_t column = grid_cell(point.x / grid->step.x + grid->middle_column, grid->columns);
-    int32_t row = grid_cell(point.z / grid->step.z + grid->middle_row, grid->rows);
-    return vec3_length(vec3_sub(grid_point(grid, column, row), point));
-}
-
-static void begin_grid(PartWalk *walk, float limit) {
-    const Probe *probe = &walk->probe;
-    const Grid *grid = &walk->grid;
-    walk->grid = grid_of(walk->shape);
-    walk->rows = walk->columns = (CellRun){0};
-    walk->halves = 0;
-    Stretch stretch = {0.0f, 0.0f};
-    float half = probe->half_extents.z;
-    if (probe->kind == PROBE_SWEEP) {
-        stretch = clip_to_box(walk, (Stretch){0.0f, limit}, assembly_bounds(walk->shape));
-    } else if (probe->kind == PROBE_POINT) {
-        stretch.leave = float_min(limit, distance_to_grid(grid, probe->centre) + half);
-        half += stretch.leave;
-    } else if (!aabb_overlaps(aabb_around(probe->centre, probe->half_extents),
-                              assembly_bounds(walk->shape))) {
-        return;
-    }
-    walk->enter = stretch.enter;
-    walk->leave = stretch.leave;
-    if (stretch.enter <= stretch.leave) {
-        walk->rows = cells_covered(stretch, probe->centre.z, half, probe->direction.z, grid->step.z,
-                                   grid->rows);
-    }
-}
-
-static void begin_row(PartWalk *walk, float limit) {
-    const Probe *probe = &walk->probe;
-    const Grid *grid = &walk->grid;
-    walk->row = walk->rows.at;
-    walk->rows.at += walk->rows.step;
-    Stretch stretch = {walk->enter, float_min(walk->leave, limit)};
-    float half = probe->half_extents.x + (probe->kind == PROBE_POINT ? stretch.leave : 0.0f);
-    if (probe->kind == PROBE_SWEEP) {
-        float low = ((float)walk->row - grid->middle_row) * grid->step.z - probe->centre.z;
-        stretch = clip_stretch(stretch, low, low + grid->step.z, probe->half_extents.z,
-                               walk->inverse_direction.z);
-        if (stretch.enter > limit && (float)walk->rows.step * probe->direction.z > 0.0f) {
-            walk->rows.at = walk->rows.end;
-        }
-    }
-    if (stretch.enter <= stretch.leave) {
-        walk->columns = cells_covered(stretch, probe->centre.x, half, probe->direction.x,
-                                      grid->step.x, grid->columns);
-    }
-}
-
-// A bit for each triangle of the current cell that the probe may meet.
-JOY_INLINE uint32_t meet_cell(PartWalk *walk, float limit) {
-    const Probe *probe = &walk->probe;
-    const Grid *grid = &walk->grid;
-    JoyVec3 near = grid_point(grid, walk->column, walk->row);
-    JoyVec3 far = grid_point(grid, walk->column + 1, walk->row + 1);
-    float first = grid_point(grid, walk->column + 1, walk->row).y;
-    float second = grid_point(grid, walk->column, walk->row + 1).y;
-    float low = float_min(near.y, far.y);
-    float high = float_max(near.y, far.y);
-    if (probe->kind == PROBE_BOX) {
-        float bottom = probe->centre.y - probe->half_extents.y;
-        float top = probe->centre.y + probe->half_extents.y;
-        return (uint32_t)((float_max(high, first) >= bottom) && (float_min(low, first) <= top)) |
-               (uint32_t)((float_max(high, second) >= bottom) && (float_min(low, second) <= top))
-                   << 1;
-    }
-    Aabb box = {{near.x, float_min(low, float_min(first, second)), near.z},
-                {far.x, float_max(high, float_max(first, second)), far.z}};
-    if (probe->kind == PROBE_POINT) {
-        JoyVec3 nearest = vec3_max(box.min, vec3_min(probe->centre, box.max));
-        float distance = vec3_length(vec3_sub(nearest, probe->centre));
-        return distance <= limit + probe->half_extents.x ? 3 : 0;
-    }
-    float ahead = (walk->columns.step > 0 ? near.x - probe->centre.x : probe->centre.x - far.x);
-    if (ahead - probe->half_extents.x > limit * fabsf(probe->direction.x)) {
-        walk->columns.at = walk->columns.end;
-    }
-    Stretch stretch = clip_to_box(walk, (Stretch){0.0f, limit}, box);
-    return stretch.enter <= stretch.leave ? 3 : 0;
-}
-
-static bool next_in_grid(PartWalk *walk, float limit, Triangle *triangle) {
-    while (walk->halves == 0) {
-        if (walk->columns.at != walk->columns.end) {
-            walk->column = walk->columns.at;
-            walk->columns.at += walk->columns.step;
-            walk->halves = meet_cell(walk, limit);
-        } else if (walk->rows.at != walk->rows.end) {
-            begin_row(walk, limit);
-        } else {
-            return false;
-        }
-    }
-    *triangle = grid_triangle(&walk->grid, walk->column, walk->row, walk->halves == 2);
-    walk->halves &= walk->halves - 1;
-    return true;
-}
-
-// Any shape
-
-void joy_walk_begin(PartWalk *walk, const Shape *shape, Probe probe, float limit) {
+void joy_walk_begin(PartWalk *walk, const Shape *shape, const Probe *probe, float limit) {
     walk->shape = shape;
     walk->top = 1;
     walk->stack[0] = (TreeRayStop){0, 0.0f};
     if (!shape_has_parts(shape)) {
         return;
     }
-    Aabb bounds = assembly_bounds(shape);
-    float size = largest_component(vec3_max(vec3_abs(bounds.min), vec3_abs(bounds.max))) +
-                 largest_component(probe.centre) + largest_component(probe.half_extents);
-    walk->probe = probe;
-    walk->probe.half_extents = vec3_add(probe.half_extents, vec3_splat(PROBE_SLACK * size));
-    if (probe.kind == PROBE_SWEEP) {
-        walk->inverse_direction =
-            (JoyVec3){finite_inverse(probe.direction.x), finite_inverse(probe.direction.y),
-                      finite_inverse(probe.direction.z)};
+    float slack = walk_slack(assembly_bounds(shape), probe->centre, probe->half_extents);
+    Aabb box = aabb_grow(aabb_around(probe->centre, probe->half_extents), slack);
+    walk->kind = probe->kind;
+    walk->low = wide3_splat(box.min);
+    walk->high = wide3_splat(box.max);
+    JoyVec3 direction = probe->direction;
+    if (probe->kind == PROBE_SWEEP) {
+        walk->inverse_direction = wide3_splat((JoyVec3){
+            finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z)});
     }
     if (shape->type == SHAPE_HEIGHTFIELD) {
-        begin_grid(walk, limit);
+        limit = float_min(limit, FLT_MAX);
+        JoyVec3 path = vec3_scale(direction, limit);
+        box = probe->kind == PROBE_POINT
+                  ? aabb_grow(box, limit)
+                  : aabb_union(box, (Aabb){vec3_add(box.min, path), vec3_add(box.max, path)});
+        walk->grid = grid_of(shape);
+        walk->stack[0].child = name_node_under(walk, box);
+        walk->open_cell = NO_INDEX;
     }
+}
+
+static bool next_in_grid(PartWalk *walk, float limit, Triangle *triangle) {
+    uint32_t cell = walk->open_cell;
+    bool is_second = cell != NO_INDEX;
+    if (!is_second && !next_leaf(walk, limit, &cell)) {
+        return false;
+    }
+    const Heightfield *field = (const Heightfield *)walk->shape->asset;
+    *triangle =
+        grid_triangle(&walk->grid, column_named(field, cell), row_named(field, cell), is_second);
+    walk->open_cell = is_second ? NO_INDEX : cell;
+    return true;
 }
 
 static void take_compound_part(const Shape *shape, Piece *piece) {
@@ -255,16 +200,13 @@ bool joy_walk_next(PartWalk *walk, float limit, Piece *piece) {
         walk->top = 0;
         return is_first;
     }
-    if (!next_in_tree(walk, limit, &piece->triangle.part)) {
+    if (!next_leaf(walk, limit, &piece->triangle.part)) {
         return false;
     }
     if (shape->type == SHAPE_COMPOUND) {
         take_compound_part(shape, piece);
-        return true;
-    }
-    for (uint32_t k = 0; k < 3; k++) {
-        piece->triangle.corners[k] =
-            mesh_corner((const Mesh *)shape->asset, shape->scale, 3 * piece->triangle.part + k);
+    } else {
+        piece->triangle = mesh_triangle(shape, piece->triangle.part);
     }
     return true;
 }

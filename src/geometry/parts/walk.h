@@ -3,6 +3,7 @@
 #define JOY_GEOMETRY_PARTS_WALK_H
 
 #include "geometry/convex.h"
+#include "geometry/lanes.h"
 #include "geometry/parts.h"
 #include "geometry/parts/triangles.h"
 #include "geometry/tree_ray.h"
@@ -26,33 +27,28 @@ typedef struct Piece {
     JoyPose pose;
 } Piece;
 
-// Cells from `at` up to but not including `end`.
-typedef struct CellRun {
-    int32_t at, end, step;
-} CellRun;
-
 typedef struct PartWalk {
+    Wide3 low, high; // the probe's box, with some slack
+    Wide3 inverse_direction;
     const Shape *shape;
-    Probe probe; // a little larger than asked, so that rounding hides nothing
-    JoyVec3 inverse_direction;
-    union {
-        struct {
-            uint32_t top;
-            TreeRayStop stack[TREE_STACK_SIZE];
-        };
-        struct {
-            Grid grid;
-            CellRun rows, columns;
-            int32_t row, column;
-            uint32_t halves; // a bit for each triangle of this cell that is still to come
-            float enter, leave;
-        };
-    };
+    ProbeKind kind;
+    Grid grid;
+    uint32_t open_cell; // the one whose second triangle is still to come, or NO_INDEX
+    uint32_t top;
+    TreeRayStop stack[TREE_STACK_SIZE];
 } PartWalk;
+
+// How much a box grows so that rounding hides nothing from it: a few roundings of the largest
+// coordinate involved.
+JOY_INLINE float walk_slack(Aabb bounds, JoyVec3 centre, JoyVec3 size) {
+    Wide farthest = wide_max(wide_negate(lanes_of_vec3(bounds.min)), lanes_of_vec3(bounds.max));
+    Wide own = wide_add(wide_abs(lanes_of_vec3(centre)), lanes_of_vec3(size));
+    return 1e-6f * greatest_of_three(wide_add(farthest, own));
+}
 
 // `limit` is how far a sweep goes, or how far from a point to look. It may shrink from call to call.
 // Some parts that are found may be farther, and a shape without parts is always found.
-void joy_walk_begin(PartWalk *walk, const Shape *shape, Probe probe, float limit);
+void joy_walk_begin(PartWalk *walk, const Shape *shape, const Probe *probe, float limit);
 bool joy_walk_next(PartWalk *walk, float limit, Piece *piece);
 
 JOY_INLINE Probe probe_of_box(Aabb box, JoyVec3 offset) {
