@@ -11,8 +11,9 @@ typedef struct JoyWorldOptions {
     uint32_t max_sub_steps;   // most fixed steps that one joy_world_step runs, 1 to 120; default 5
     JoyVec3 gravity;          // m/s^2; default (0, -9.81, 0)
     uint32_t solver_substeps; // 1 to 64; default 4
-    // Most pairs of nearby moving bodies that are tracked; further ones pass through each other.
-    // The default, 0, allows 16 for each moving body and at least 65,536.
+    // Once this many pairs of nearby bodies are tracked, moving bodies that meet pass through each
+    // other. Pairs with a fixed body count too, but have room beyond it. The default, 0, allows 16
+    // for each moving body and at least 65,536.
     uint32_t max_contacts;
     bool sleep; // bodies that have come to rest stop costing time; default false
 } JoyWorldOptions;

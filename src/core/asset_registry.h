@@ -48,13 +48,22 @@ void joy_hold_asset_set(JoyAssetSet **holder, JoyAssetSet *set);
 // Ends a restore or a load. False if an incoming asset has found no user.
 bool joy_settle_assets(JoyAssets *assets);
 
-// An asset as its length and its bytes, and a set as its assets one after the other.
+// An asset is stored as its length and its bytes, and a set as its assets one after the other. NULL
+// is stored as a length of 0.
 void joy_write_asset(const JoyAsset *asset, JoyBuffer *buffer);
 void joy_write_asset_set(const JoyAssetSet *set, JoyBuffer *buffer);
 
+typedef struct JoyStoredAssets {
+    const uint8_t *data;
+    uint32_t size;
+} JoyStoredAssets;
+
+// Takes one asset's bytes from the front of `rest`. False if they are not all there.
+bool joy_next_stored_asset(JoyStoredAssets *rest, JoyStoredAssets *asset);
+
 // Reads a stored set into `incoming`, and makes room for all of it.
-JoyStatus joy_read_asset_set(JoyAssets *assets, const uint8_t *data, uint32_t size,
-                             JoyAssetReader *read, JoyError *error);
+JoyStatus joy_read_asset_set(JoyAssets *assets, JoyStoredAssets stored, JoyAssetReader *read,
+                             JoyError *error);
 
 void joy_free_assets(JoyAssets *assets);
 

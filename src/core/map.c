@@ -20,6 +20,7 @@ bool joy_map_reserve(JoyMap *map, uint32_t count) {
         return false;
     }
     larger.keys.count = (uint32_t)cells;
+    larger.values.count = map->has_values ? (uint32_t)cells : 0;
     memset(larger.keys.items, 0, (size_t)cells * sizeof *larger.keys.items);
     for (uint32_t cell = 0; cell < map->keys.count; cell++) {
         if (map->keys.items[cell] != 0) {
@@ -59,6 +60,13 @@ void joy_map_remove(JoyMap *map, uint64_t key) {
     }
     keys[hole] = 0;
     map->count--;
+}
+
+void joy_map_clear(JoyMap *map) {
+    if (map->count > 0) {
+        memset(map->keys.items, 0, map->keys.count * sizeof *map->keys.items);
+        map->count = 0;
+    }
 }
 
 void joy_map_free(JoyMap *map) {

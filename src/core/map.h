@@ -22,6 +22,7 @@ void joy_map_add(JoyMap *map, uint64_t key, uint32_t value);
 // The key is in the map.
 void joy_map_remove(JoyMap *map, uint64_t key);
 
+void joy_map_clear(JoyMap *map);
 void joy_map_free(JoyMap *map);
 
 static inline uint32_t map_home(const JoyMap *map, uint64_t key) {

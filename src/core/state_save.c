@@ -4,12 +4,16 @@
 
 // The caches lie together inside one section, which another simulation version skips unread.
 static const char CACHES_TAG[] = "CACH";
+static const char ASSETS_TAG[] = "ASST";
 
 static bool is_saved(const JoyStateEntry *entry) {
     return entry->kind == KIND_STATE || entry->kind == KIND_PRESENTATION;
 }
 
 static void write_entry(const JoyStateEntry *entry, JoyRecords records, JoyBuffer *buffer) {
+    if (records.count == 0) {
+        return;
+    }
     uint32_t start = joy_section_begin(buffer, entry->tag);
     size_t size = entry->record_size;
     if (!entry->layout) {
@@ -36,8 +40,17 @@ static void write_entries(const JoyStateTable *table, void *owner, const JoyChec
 
 JoyStatus joy_state_save(const JoyStateTable *table, void *owner, const JoyCheckpoint *at,
                          const JoyArchiveKind *kind, JoyBytes *saved, JoyError *error) {
+    JoyAssetSet *assets;
+    if (!joy_state_asset_set(table, owner, at, &assets)) {
+        return joy_fail_out_of_memory(error);
+    }
     JoyBuffer buffer = {0};
     joy_archive_begin(&buffer, kind);
+    if (assets) {
+        uint32_t start = joy_section_begin(&buffer, ASSETS_TAG);
+        joy_write_asset_set(assets, &buffer);
+        joy_section_end(&buffer, start);
+    }
     write_entries(table, owner, at, false, &buffer);
     uint32_t start = joy_section_begin(&buffer, CACHES_TAG);
     write_entries(table, owner, at, true, &buffer);
@@ -51,9 +64,8 @@ static uint8_t *make_room(const JoyStateEntry *entry, void *member, uint32_t cou
         return member;
     }
     JoyArray *array = member;
-    uint32_t capacity = count > 0 ? count : 1;
-    if (entry->storage == STORAGE_PAGED ? !joy_paged_reserve(member, capacity, entry->record_size)
-                                        : !array_reserve(array, capacity, entry->record_size)) {
+    if (entry->storage == STORAGE_PAGED ? !joy_paged_reserve(member, count, entry->record_size)
+                                        : !array_reserve(array, count, entry->record_size)) {
         return NULL;
     }
     array->count = count;
@@ -64,7 +76,7 @@ static JoyStatus read_entry(const JoyStateEntry *entry, void *owner, const JoySe
                             JoyError *error) {
     uint32_t stored = entry->layout ? joy_layout_stored_size(entry->layout) : entry->record_size;
     uint32_t count = entry->storage == STORAGE_RECORD ? 1 : section->size / stored;
-    if (section->size != count * stored) {
+    if (count == 0 || section->size != count * stored) {
         return joy_fail_damaged(error, "section %s has the wrong length", entry->tag);
     }
     uint8_t *records = make_room(entry, state_member(owner, entry), count);
@@ -85,11 +97,27 @@ static JoyStatus read_entry(const JoyStateEntry *entry, void *owner, const JoySe
     return JOY_OK;
 }
 
-static JoyStatus expect_section(JoyArchive *archive, const char *tag, JoySection *section,
-                                JoyError *error) {
-    return joy_archive_next(archive, section) && joy_section_is(section, tag)
-               ? JOY_OK
-               : joy_fail_damaged(error, "section %s is missing", tag);
+// Moves past the next section only if it has this tag.
+static bool take_section(JoyArchive *archive, const char *tag, JoySection *section) {
+    JoyArchive rest = *archive;
+    bool is_next = joy_archive_next(&rest, section) && joy_section_is(section, tag);
+    *archive = is_next ? rest : *archive;
+    return is_next;
+}
+
+static JoyStatus fail_missing(JoyError *error, const char *tag) {
+    return joy_fail_damaged(error, "section %s is missing", tag);
+}
+
+static JoyStatus read_assets(const JoyStateTable *table, void *owner, JoyArchive *archive,
+                             JoyError *error) {
+    JoySection section;
+    if (!table->read_asset || !take_section(archive, ASSETS_TAG, &section)) {
+        return JOY_OK;
+    }
+    return joy_read_asset_set(state_assets(table, owner),
+                              (JoyStoredAssets){section.data, section.size}, table->read_asset,
+                              error);
 }
 
 static JoyStatus read_entries(const JoyStateTable *table, void *owner, JoyArchive *archive,
@@ -97,10 +125,14 @@ static JoyStatus read_entries(const JoyStateTable *table, void *owner, JoyArchiv
     JoyStatus status = JOY_OK;
     for (uint32_t i = 0; i < table->entry_count && status == JOY_OK; i++) {
         const JoyStateEntry *entry = &table->entries[i];
-        if (is_saved(entry) && !entry->layout == caches) {
-            JoySection section;
-            status = expect_section(archive, entry->tag, &section, error);
-            status = status == JOY_OK ? read_entry(entry, owner, &section, error) : status;
+        JoySection section;
+        if (!is_saved(entry) || !entry->layout != caches) {
+            continue;
+        }
+        if (take_section(archive, entry->tag, &section)) {
+            status = read_entry(entry, owner, &section, error);
+        } else if (entry->storage == STORAGE_RECORD) {
+            status = fail_missing(error, entry->tag);
         }
     }
     return status;
@@ -116,9 +148,14 @@ JoyStatus joy_state_load(const JoyStateTable *table, void *owner, const uint8_t 
     JoyArchive archive;
     JoySection section;
     if (joy_archive_open(saved, size, kind, &archive, error) != JOY_OK ||
-        read_entries(table, owner, &archive, false, error) != JOY_OK ||
-        expect_section(&archive, CACHES_TAG, &section, error) != JOY_OK ||
-        expect_end(&archive, error) != JOY_OK) {
+        read_assets(table, owner, &archive, error) != JOY_OK ||
+        read_entries(table, owner, &archive, false, error) != JOY_OK) {
+        return error->status;
+    }
+    if (!take_section(&archive, CACHES_TAG, &section)) {
+        return fail_missing(error, CACHES_TAG);
+    }
+    if (expect_end(&archive, error) != JOY_OK) {
         return error->status;
     }
     *has_caches = archive.simulation_version == JOY_SIMULATION_VERSION;

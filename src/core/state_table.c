@@ -15,6 +15,7 @@ struct JoyCheckpoint {
     const JoyStateTable *table;
     uint32_t identity;
     size_t byte_length;
+    JoyAssetSet *assets;
     JOY_ARRAY(uint8_t) block;
     Copy copies[]; // one for each entry
 };
@@ -48,6 +49,18 @@ JoyRecords joy_state_records(const JoyStateTable *table, uint32_t entry, void *o
     }
     const JoyArray *array = state_member(owner, listed);
     return (JoyRecords){.flat = array->items, .count = array->count};
+}
+
+bool joy_state_asset_set(const JoyStateTable *table, void *owner, const JoyCheckpoint *at,
+                         JoyAssetSet **set) {
+    JoyAssets *assets = state_assets(table, owner);
+    if (at || !assets) {
+        *set = at ? at->assets : NULL;
+        return true;
+    }
+    bool is_frozen = joy_freeze_assets(assets);
+    *set = assets->frozen;
+    return is_frozen;
 }
 
 uint64_t joy_state_hash(const JoyStateTable *table, void *owner, const JoyCheckpoint *at) {
@@ -129,11 +142,13 @@ JoyStatus joy_state_checkpoint(const JoyStateTable *table, void *owner, uint32_t
         }
         target->table = table;
     }
-    if (!reserve_checkpoint(target, owner)) {
+    JoyAssetSet *assets;
+    if (!joy_state_asset_set(table, owner, NULL, &assets) || !reserve_checkpoint(target, owner)) {
         joy_checkpoint_destroy(*checkpoint ? NULL : target);
         return joy_fail_out_of_memory(error);
     }
     fill_checkpoint(target, owner);
+    joy_hold_asset_set(&target->assets, assets);
     target->identity = identity;
     *checkpoint = target;
     return JOY_OK;
@@ -149,6 +164,10 @@ bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint
 }
 
 void joy_state_restore(const JoyStateTable *table, void *owner, const JoyCheckpoint *checkpoint) {
+    JoyAssets *assets = state_assets(table, owner);
+    if (assets) {
+        joy_hold_asset_set(&assets->incoming, checkpoint->assets);
+    }
     for (uint32_t i = 0; i < table->entry_count; i++) {
         const JoyStateEntry *entry = &table->entries[i];
         if (entry->storage == STORAGE_PAGED) {
@@ -172,9 +191,15 @@ void joy_state_restore(const JoyStateTable *table, void *owner, const JoyCheckpo
             copy_records(member, copy->flat, copy->count, entry);
         }
     }
+    if (assets) {
+        joy_settle_assets(assets);
+    }
 }
 
 void joy_state_free(const JoyStateTable *table, void *owner) {
+    if (state_assets(table, owner)) {
+        joy_free_assets(state_assets(table, owner));
+    }
     for (uint32_t i = 0; i < table->entry_count; i++) {
         const JoyStateEntry *entry = &table->entries[i];
         if (entry->storage == STORAGE_PAGED) {
@@ -194,6 +219,7 @@ void joy_checkpoint_destroy(JoyCheckpoint *checkpoint) {
         for (uint32_t i = 0; i < checkpoint->table->entry_count; i++) {
             joy_frozen_free(&checkpoint->copies[i].frozen);
         }
+        joy_hold_asset_set(&checkpoint->assets, NULL);
         joy_free(checkpoint->block.items);
         joy_free(checkpoint);
     }

@@ -3,6 +3,7 @@
 #ifndef JOY_CORE_STATE_TABLE_H
 #define JOY_CORE_STATE_TABLE_H
 
+#include "core/asset_registry.h"
 #include "core/layout.h"
 #include "core/paged_array.h"
 #include "joysim/checkpoint.h"
@@ -31,6 +32,10 @@ typedef struct JoyStateEntry {
 typedef struct JoyStateTable {
     const JoyStateEntry *entries;
     uint32_t entry_count;
+    // For an owner with assets: where its registry is, and how to read one. The `leave` and `enter`
+    // hooks of the records that name assets keep the registry's counts.
+    uint32_t assets_offset;
+    JoyAssetReader *read_asset;
 } JoyStateTable;
 
 #define STATE_RECORD(Owner, member)                                                                \
@@ -54,9 +59,18 @@ static inline void *state_member(void *owner, const JoyStateEntry *entry) {
     return (uint8_t *)owner + entry->offset;
 }
 
+// NULL if the owner has no registry.
+static inline JoyAssets *state_assets(const JoyStateTable *table, void *owner) {
+    return table->read_asset ? (JoyAssets *)((uint8_t *)owner + table->assets_offset) : NULL;
+}
+
 // `at` is NULL for the live state, here and below.
 JoyRecords joy_state_records(const JoyStateTable *table, uint32_t entry, void *owner,
                              const JoyCheckpoint *at);
+
+// Sets `set` to the assets in use, or to NULL if there are none. False if memory ran out.
+bool joy_state_asset_set(const JoyStateTable *table, void *owner, const JoyCheckpoint *at,
+                         JoyAssetSet **set);
 
 uint64_t joy_state_hash(const JoyStateTable *table, void *owner, const JoyCheckpoint *at);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/json/fields.h"
+#include "core/sort.h"
 #include "core/vector.h"
 
 static bool read_tick(const cJSON *value, double *tick, JoyError *error) {
@@ -71,32 +72,10 @@ static bool add_entry(const cJSON *json, JoyRuntime *runtime, JoyTimedInputs *in
     return true;
 }
 
-static bool comes_before(const JoyTimedInput *a, const JoyTimedInput *b) {
+static bool comes_before(const void *first, const void *second) {
+    const JoyTimedInput *a = first;
+    const JoyTimedInput *b = second;
     return a->tick < b->tick || (a->tick == b->tick && a->place < b->place);
-}
-
-// Puts `entry` into the hole at `parent` of a heap that has the latest entry on top.
-static void sink(JoyTimedInput *heap, uint32_t count, uint32_t parent, JoyTimedInput entry) {
-    for (uint32_t child = 2 * parent + 1; child < count; child = 2 * parent + 1) {
-        child += child + 1 < count && comes_before(&heap[child], &heap[child + 1]);
-        if (!comes_before(&entry, &heap[child])) {
-            break;
-        }
-        heap[parent] = heap[child];
-        parent = child;
-    }
-    heap[parent] = entry;
-}
-
-static void heap_sort(JoyTimedInput *entries, uint32_t count) {
-    for (uint32_t parent = count / 2; parent-- > 0;) {
-        sink(entries, count, parent, entries[parent]);
-    }
-    while (count-- > 1) {
-        JoyTimedInput last = entries[count];
-        entries[count] = entries[0];
-        sink(entries, count, 0, last);
-    }
 }
 
 static JoyStatus read_list(const cJSON *list, JoyRuntime *runtime, JoyTimedInputs *inputs,
@@ -114,7 +93,7 @@ static JoyStatus read_list(const cJSON *list, JoyRuntime *runtime, JoyTimedInput
             return error->status;
         }
     }
-    heap_sort(inputs->items, inputs->count);
+    joy_sort(inputs->items, inputs->count, sizeof *inputs->items, comes_before);
     return JOY_OK;
 }
 

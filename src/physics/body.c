@@ -1,14 +1,17 @@
 // The public calls that make, change, remove and read bodies.
 #include "physics/body_options.h"
 #include "physics/body_store.h"
+#include "physics/character/character.h"
 #include "physics/command.h"
+#include "physics/joints/joints.h"
+#include "physics/motion.h"
 #include "physics/vehicle.h"
 
 typedef struct Described {
-    JoyBodyOptions options;
+    GivenBody given;
 } Described;
 
-static const JoyLayout OPTIONS_LAYOUT = LAYOUT(Described, BODY_OPTION_FIELDS(Described, options));
+static const JoyLayout OPTIONS_LAYOUT = LAYOUT(Described, GIVEN_BODY_FIELDS(Described, given));
 
 static JoyStatus prepare_create(JoyWorld *world, const Command *command) {
     return joy_prepare_body(world, command->values, NO_INDEX);
@@ -18,20 +21,44 @@ static void apply_create(JoyWorld *world, Command *command) {
     command->body.slot = joy_add_body(world, command->values);
 }
 
-const CommandType JOY_CREATE_BODY = {"BNEW", "createBody", .layout = &OPTIONS_LAYOUT,
-                                     .prepare = prepare_create, .apply = apply_create};
+const CommandType JOY_CREATE_BODY = {"BNEW",
+                                     "createBody",
+                                     .layout = &OPTIONS_LAYOUT,
+                                     .prepare = prepare_create,
+                                     .apply = apply_create,
+                                     .gives_body = true};
 
 JoyStatus joy_world_create_body(JoyWorld *world, const JoyBodyOptions *options, JoyBody *body) {
-    Described values = {joy_without_unused_sizes(options)};
+    Described values = {joy_given_body(options)};
     return joy_submit_creation(world, (Command){.type = &JOY_CREATE_BODY, .values = &values}, body);
+}
+
+JoyStatus joy_world_create_heightfield_body(JoyWorld *world, JoyVec3 origin,
+                                            const JoyHeightGrid *grid,
+                                            const JoyBodyOptions *options, JoyBody *body) {
+    JoyBodyOptions made = *options;
+    if (joy_world_check_whole(world) != JOY_OK ||
+        !joy_check_vector(&world->error, "origin", origin, MAX_COORDINATE) ||
+        joy_shape_create_heightfield(grid, &made.shared, &world->error) != JOY_OK) {
+        return world->error.status;
+    }
+    made.shape = JOY_SHAPE_SHARED;
+    made.position =
+        (JoyVec3){(float)(origin.x + 0.5 * (grid->columns - 1) * grid->spacing_x), origin.y,
+                  (float)(origin.z + 0.5 * (grid->rows - 1) * grid->spacing_z)};
+    JoyStatus status = joy_world_create_body(world, &made, body);
+    joy_shape_release(made.shared);
+    return status;
 }
 
 static JoyStatus prepare_update(JoyWorld *world, const Command *command) {
     JoyStatus status = joy_prepare_body(world, command->values, command->body.slot);
-    if (status == JOY_OK && joy_find_vehicle(world, commanded_body(world, command))) {
-        return joy_check_chassis(&world->error, command->values);
+    if (status != JOY_OK) {
+        return status;
     }
-    return status;
+    const Body *body = commanded_body(world, command);
+    return joy_find_vehicle(world, body) ? joy_check_chassis(&world->error, command->values)
+                                         : joy_check_character_update(world, body, command->values);
 }
 
 static void apply_update(JoyWorld *world, Command *command) {
@@ -43,10 +70,11 @@ const CommandType JOY_UPDATE_BODY = {"BSET",
                                      .names_body = true,
                                      .layout = &OPTIONS_LAYOUT,
                                      .prepare = prepare_update,
-                                     .apply = apply_update};
+                                     .apply = apply_update,
+                                     .gives_body = true};
 
 JoyStatus joy_world_update_body(JoyWorld *world, JoyBody body, const JoyBodyOptions *options) {
-    Described values = {joy_without_unused_sizes(options)};
+    Described values = {joy_given_body(options)};
     return joy_submit_to_body(world, &JOY_UPDATE_BODY, body, &values);
 }
 
@@ -55,6 +83,8 @@ static void apply_remove(JoyWorld *world, Command *command) {
     if (vehicle) {
         joy_drop_vehicle(world, vehicle);
     }
+    joy_drop_character(world, commanded_body(world, command));
+    joy_drop_joints_of(world, command->body.slot);
     joy_drop_body(world, command->body.slot);
 }
 
@@ -87,7 +117,7 @@ double joy_world_body_key(const JoyWorld *world, JoyBody body) {
 
 uint32_t joy_world_body_count(const JoyWorld *world) { return world->census.bodies; }
 
-uint32_t joy_world_awake_body_count(const JoyWorld *world) { return world->counters.moving_count; }
+uint32_t joy_world_awake_body_count(const JoyWorld *world) { return world->counters.awake_count; }
 
 void joy_world_bodies(const JoyWorld *world, JoyBody *bodies) {
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
@@ -144,5 +174,14 @@ bool joy_world_body_angular_velocity(const JoyWorld *world, JoyBody body, JoyVec
 
 float joy_world_body_mass(const JoyWorld *world, JoyBody body) {
     const Body *found = body_of(world, body);
-    return found ? joy_mass_of(found) : 0.0f;
+    return found ? joy_mass_of(world, found) : 0.0f;
+}
+
+bool joy_world_body_center_of_mass(const JoyWorld *world, JoyBody body, JoyVec3 *center) {
+    const Body *found = body_of(world, body);
+    if (found) {
+        *center = found->motion ? motion_centre(motion_of(world, found))
+                                : pose_point(found->pose, found->centre);
+    }
+    return found;
 }

@@ -2,6 +2,7 @@
 #include "physics/command.h"
 #include "physics/envelope.h"
 #include "physics/motion.h"
+#include "physics/sleep.h"
 
 typedef struct Load {
     JoyVec3 vector;
@@ -40,6 +41,9 @@ static JoyStatus prepare_load(JoyWorld *world, const Command *command) {
     return check(world, command, MAX_LOAD);
 }
 
+static bool is_zero(JoyVec3 a) { return a.x == 0.0f && a.y == 0.0f && a.z == 0.0f; }
+
+// Games give a zero in every frame in which nothing is pressed, and that wakes nobody.
 static void apply_speed(JoyWorld *world, Command *command) {
     const Body *body = commanded_body(world, command);
     if (body->kind == BODY_FIXED) {
@@ -47,21 +51,26 @@ static void apply_speed(JoyWorld *world, Command *command) {
     }
     Motion *motion = motion_of(world, body);
     const Load *load = command->values;
-    *(command->type == &JOY_SET_VELOCITY ? &motion->velocity : &motion->angular_velocity) =
-        load->vector;
+    bool is_linear = command->type == &JOY_SET_VELOCITY;
+    motion_set_velocities(motion, is_linear ? load->vector : motion->velocity,
+                          is_linear ? motion->angular_velocity : load->vector);
+    if (!is_zero(load->vector)) {
+        joy_wake(world, body->motion);
+    }
     joy_refit_envelope(world, body->motion);
 }
 
 static void apply_load(JoyWorld *world, Command *command) {
     const Body *body = commanded_body(world, command);
-    if (body->kind != BODY_DYNAMIC) {
+    const Load *load = command->values;
+    if (body->kind != BODY_DYNAMIC || !is_enabled(body) || is_zero(load->vector)) {
         return;
     }
+    joy_wake(world, body->motion);
     Motion *motion = motion_of(world, body);
-    const Load *load = command->values;
     const CommandType *type = command->type;
     bool is_angular = type == &JOY_APPLY_TORQUE || type == &JOY_APPLY_ANGULAR_IMPULSE;
-    JoyVec3 arm = load->has_point ? vec3_sub(load->point, motion->pose.position) : VEC3_ZERO;
+    JoyVec3 arm = load->has_point ? vec3_sub(load->point, motion_centre(motion)) : VEC3_ZERO;
     JoyVec3 linear = is_angular ? VEC3_ZERO : load->vector;
     JoyVec3 angular = is_angular ? load->vector : vec3_cross(arm, load->vector);
     if (type == &JOY_APPLY_FORCE || type == &JOY_APPLY_TORQUE) {

@@ -2,6 +2,7 @@
 #include "physics/body_options.h"
 #include "physics/body_store.h"
 #include "physics/command.h"
+#include "physics/kinematic.h"
 
 typedef struct Placement {
     JoyVec3 position, rotation;
@@ -35,7 +36,7 @@ static JoyStatus prepare_placement(JoyWorld *world, const Command *command) {
                         "cannot be given together with rotation");
     }
     return joy_check_vector(&world->error, "position", values->position, MAX_COORDINATE) &&
-                   joy_check_orientation(&world->error, values->rotation, values->quaternion)
+                   joy_check_placement_turn(&world->error, values->rotation, values->quaternion)
                ? JOY_OK
                : JOY_INVALID_ARGUMENT;
 }
@@ -45,7 +46,7 @@ static JoyPose placed(JoyPose pose, const Placement *values) {
         pose.position = values->position;
     }
     if (values->has_rotation || values->has_quaternion) {
-        pose.quaternion = joy_orientation(values->rotation, values->quaternion);
+        pose.quaternion = joy_placement_turn(values->rotation, values->quaternion);
     }
     return pose;
 }
@@ -76,9 +77,14 @@ static JoyStatus prepare_move(JoyWorld *world, const Command *command) {
 
 // A second call before the step builds on the first.
 static void apply_move(JoyWorld *world, Command *command) {
-    Motion *motion = motion_of(world, commanded_body(world, command));
-    motion->target = placed(motion->has_target ? motion->target : motion->pose, command->values);
-    motion->has_target = true;
+    const Body *body = commanded_body(world, command);
+    const Motion *motion = motion_of(world, body);
+    JoyPose target = placed(motion->has_target ? motion->target : motion->pose, command->values);
+    if (is_enabled(body)) {
+        joy_set_target(world, body->motion, target);
+    } else {
+        joy_teleport_body(world, command->body.slot, target);
+    }
 }
 
 const CommandType JOY_MOVE_KINEMATIC = {"MOVE",

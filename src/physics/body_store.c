@@ -4,6 +4,11 @@
 #include "physics/body_options.h"
 #include "physics/broad_phase.h"
 #include "physics/envelope.h"
+#include "physics/motion.h"
+#include "physics/sensors.h"
+#include "physics/sleep.h"
+#include "physics/stir.h"
+#include "physics/views.h"
 
 enum { FREE_SLOT_KEY = -1 };
 
@@ -12,7 +17,12 @@ bool joy_reserve_bodies(JoyWorld *world, BodyRoom room) {
            ARRAY_RESERVE(world->poses, room.slots) &&
            ARRAY_RESERVE(world->presented_poses, room.slots) &&
            ARRAY_RESERVE(world->slot_keys, room.slots) &&
+           ARRAY_RESERVE(world->shapes, room.slots) &&
            ARRAY_RESERVE(world->found, room.slots + 1) &&
+           ARRAY_RESERVE(world->stirred, room.motions) &&
+           ARRAY_RESERVE(world->parked_lists, room.motions) &&
+           ARRAY_RESERVE(world->sensor_searches, MAX_SENSOR_SEARCHES) &&
+           joy_reserve_assets(&world->assets, room.assets) &&
            ARRAY_RESERVE(world->motions, room.motions) &&
            ARRAY_RESERVE(world->motion_order, room.motions) &&
            ARRAY_RESERVE(world->envelopes, room.motions) &&
@@ -24,9 +34,18 @@ bool joy_reserve_bodies(JoyWorld *world, BodyRoom room) {
            joy_map_reserve(&world->slots_by_key, room.keys);
 }
 
+// Bodies share the first shape that brought its contents into the world.
+static JoyBodyOptions with_listed_shape(const JoyWorld *world, JoyBodyOptions options) {
+    JoyAsset *listed =
+        options.shared ? joy_find_asset(&world->assets, options.shared->asset.content_hash) : NULL;
+    options.shared = listed ? (JoyShape *)listed : options.shared;
+    return options;
+}
+
 JoyStatus joy_prepare_body(JoyWorld *world, const JoyBodyOptions *options, uint32_t slot) {
     JoyError *error = &world->error;
-    if (!joy_check_body_options(error, options)) {
+    JoyBodyOptions used = with_listed_shape(world, *options);
+    if (!joy_check_body_options(error, &used)) {
         return error->status;
     }
     bool has_key = options->key != JOY_NO_KEY;
@@ -45,19 +64,14 @@ JoyStatus joy_prepare_body(JoyWorld *world, const JoyBodyOptions *options, uint3
                      .motions = is_fixed ? 0 : world->counters.moving_count + 2,
                      .fixed_bodies = is_fixed ? world->census.fixed_bodies + 1 : 0,
                      .planes = world->planes.count + (options->shape == JOY_SHAPE_PLANE),
-                     .keys = world->slots_by_key.count + has_key};
+                     .keys = world->slots_by_key.count + has_key,
+                     .assets = world->assets.uses.count + (options->shared != NULL)};
     return joy_reserve_bodies(world, room) ? JOY_OK : joy_fail_out_of_memory(error);
 }
 
-static void show_pose(JoyWorld *world, uint32_t slot, JoyPose pose) {
-    world->poses.items[slot] = pose;
-    world->presented_poses.items[slot] = pose;
-}
-
-void joy_index_body(void *owner, uint32_t slot) {
-    JoyWorld *world = owner;
+static void index_body(JoyWorld *world, uint32_t slot) {
     const Body *body = &world->bodies.items[slot];
-    show_pose(world, slot, body->pose);
+    show_still_pose(world, slot, body->pose);
     world->slot_keys.items[slot] = body->kind == BODY_FREE ? FREE_SLOT_KEY : body->key;
     if (body->kind == BODY_FREE) {
         return;
@@ -66,16 +80,20 @@ void joy_index_body(void *owner, uint32_t slot) {
     if (body->key != JOY_NO_KEY) {
         joy_map_add(&world->slots_by_key, map_key_of(body->key), slot);
     }
+    if (!is_enabled(body)) {
+        return;
+    }
+    world->census.sensors += body->has_sensor;
+    world->census.kinematic_bodies += body->kind == BODY_KINEMATIC;
     if (body->shape.type == JOY_SHAPE_PLANE) {
         ARRAY_PUSH(world->planes) = slot;
     } else if (body->kind == BODY_FIXED) {
-        world->census.fixed_bodies++;
-        joy_tree_place(&world->fixed_tree, slot, joy_fixed_box(body));
+        joy_tree_place(&world->fixed_tree, slot, joy_fixed_box(world, body));
     }
+    world->census.fixed_bodies += body->kind == BODY_FIXED;
 }
 
-void joy_unindex_body(void *owner, uint32_t slot) {
-    JoyWorld *world = owner;
+static void unindex_body(JoyWorld *world, uint32_t slot) {
     const Body *body = &world->bodies.items[slot];
     if (body->kind == BODY_FREE) {
         return;
@@ -84,6 +102,11 @@ void joy_unindex_body(void *owner, uint32_t slot) {
     if (body->key != JOY_NO_KEY) {
         joy_map_remove(&world->slots_by_key, map_key_of(body->key));
     }
+    if (!is_enabled(body)) {
+        return;
+    }
+    world->census.sensors -= body->has_sensor;
+    world->census.kinematic_bodies -= body->kind == BODY_KINEMATIC;
     if (body->shape.type == JOY_SHAPE_PLANE) {
         uint32_t at = 0;
         while (world->planes.items[at] != slot) {
@@ -91,70 +114,111 @@ void joy_unindex_body(void *owner, uint32_t slot) {
         }
         world->planes.items[at] = world->planes.items[--world->planes.count];
     } else if (body->kind == BODY_FIXED) {
-        world->census.fixed_bodies--;
         joy_tree_remove(&world->fixed_tree, slot);
+    }
+    world->census.fixed_bodies -= body->kind == BODY_FIXED;
+}
+
+static void use_shape(JoyWorld *world, uint32_t slot, JoyShape *shape) {
+    world->shapes.items[slot] = shape;
+    if (shape) {
+        joy_use_asset(&world->assets, &shape->asset);
     }
 }
 
+static void stop_using_shape(JoyWorld *world, uint64_t asset) {
+    if (asset) {
+        joy_stop_using_asset(&world->assets, asset);
+    }
+}
+
+void joy_enter_body(void *owner, uint32_t slot) {
+    JoyWorld *world = owner;
+    use_shape(world, slot,
+              (JoyShape *)joy_find_asset(&world->assets, world->bodies.items[slot].asset));
+    index_body(world, slot);
+}
+
+void joy_leave_body(void *owner, uint32_t slot) {
+    JoyWorld *world = owner;
+    unindex_body(world, slot);
+    stop_using_shape(world, world->bodies.items[slot].asset);
+}
+
+// It starts out asleep, and in no tree.
 static uint32_t take_motion(JoyWorld *world, uint32_t slot) {
     uint32_t rank = world->counters.moving_count++;
     if (rank == world->motion_order.count) {
         ARRAY_PUSH(world->motion_order) = world->motions.count++;
-        world->envelopes.count++;
+        ARRAY_PUSH(world->envelopes) = (Envelope){0};
+        ARRAY_PUSH(world->parked_lists) = 0;
         world->previous_poses.count++;
     }
     uint32_t index = world->motion_order.items[rank];
     world->motions.items[index] = (Motion){.slot = slot, .rank = rank};
-    // No body fits an inside-out box, so the first refit puts this one in the tree.
-    world->envelopes.items[index] = (Envelope){.fat_box = EMPTY_BOX, .flags = ENVELOPE_REPLACED};
     return index;
 }
 
-// It trades places with the last motion in use.
-static void free_motion(JoyWorld *world, uint32_t index) {
-    uint32_t *order = world->motion_order.items;
-    Motion *motions = world->motions.items;
-    uint32_t last = --world->counters.moving_count;
-    order[motions[index].rank] = order[last];
-    motions[order[last]].rank = motions[index].rank;
-    order[last] = index;
-    motions[index] = RESTING_MOTION;
-    motions[index].rank = last;
+// Takes a motion out of the step, the tree and its pairs.
+static void withdraw_motion(JoyWorld *world, uint32_t index) {
+    Motion *motion = &world->motions.items[index];
+    motion->force = motion->torque = VEC3_ZERO;
+    motion->target = (JoyPose){0};
+    motion->has_target = false;
+    world->previous_poses.items[index] = motion->pose;
+    joy_set_awake(world, index, false);
+    stir(world, index, ENVELOPE_REPLACED);
     world->envelopes.items[index] = (Envelope){.flags = ENVELOPE_REPLACED};
+    if (tree_contains(&world->moving_tree, index)) {
+        joy_tree_remove(&world->moving_tree, index);
+    }
+}
+
+static void free_motion(JoyWorld *world, uint32_t index) {
+    withdraw_motion(world, index);
+    uint32_t last = --world->counters.moving_count;
+    joy_give_rank(world, index, last);
+    world->motions.items[index] = RESTING_MOTION;
+    world->motions.items[index].rank = last;
     world->previous_poses.items[index] = (JoyPose){0};
-    joy_tree_remove(&world->moving_tree, index);
 }
 
 // Every edit of a live body lies between a begin_edit and an end_edit.
 static Body *begin_edit(JoyWorld *world, uint32_t slot) {
-    if (world->bodies.items[slot].kind == BODY_FIXED) {
-        joy_disturb_neighbours(world, &world->bodies.items[slot]);
-    }
-    joy_unindex_body(world, slot);
-    return edit_body(world, slot);
+    joy_disturb_neighbours(world, &world->bodies.items[slot]);
+    unindex_body(world, slot);
+    Body *body = edit_body(world, slot);
+    body->revision++;
+    return body;
 }
 
-static void show_motion(JoyWorld *world, uint32_t index) {
-    const Motion *motion = &world->motions.items[index];
-    world->envelopes.items[index].flags |= ENVELOPE_MOVED | ENVELOPE_EDITED;
-    joy_refit_envelope(world, index);
-    world->poses.items[motion->slot] = motion->pose;
+static void refresh_motion(JoyWorld *world, const Body *body) {
+    const Motion *motion = motion_of(world, body);
+    if (is_enabled(body)) {
+        stir(world, body->motion, ENVELOPE_MOVED | ENVELOPE_EDITED);
+        joy_refit_envelope(world, body->motion);
+    } else {
+        withdraw_motion(world, body->motion);
+    }
+    show_still_pose(world, motion->slot, motion->pose);
     world->presented_poses_are_current = false;
 }
 
 static void end_edit(JoyWorld *world, uint32_t slot) {
     const Body *body = &world->bodies.items[slot];
-    joy_index_body(world, slot);
-    if (body->kind == BODY_FIXED) {
-        joy_disturb_neighbours(world, body);
-    } else if (body->kind != BODY_FREE) {
-        show_motion(world, body->motion);
+    index_body(world, slot);
+    if (body->motion != 0) {
+        refresh_motion(world, body);
+    } else if (is_enabled(body)) {
+        joy_plan_sensor_search(world, slot);
     }
+    joy_disturb_neighbours(world, body);
 }
 
 static void jump_to(JoyWorld *world, uint32_t index, JoyPose pose) {
     Motion *motion = &world->motions.items[index];
     motion->pose = pose;
+    motion->remainder = VEC3_ZERO;
     motion->target = (JoyPose){0};
     motion->has_target = false;
     world->previous_poses.items[index] = pose;
@@ -165,13 +229,17 @@ static bool same_pose(const JoyPose *a, const JoyPose *b) {
 }
 
 void joy_change_body(JoyWorld *world, uint32_t slot, const JoyBodyOptions *options) {
+    JoyBodyOptions used = with_listed_shape(world, *options);
     Body *body = begin_edit(world, slot);
     if (body->motion != 0 && joy_kind_of(options) != body->kind) {
         free_motion(world, body->motion);
         body->motion = 0;
     }
-    joy_describe_body(body, options);
-    JoyPose pose = {options->position, joy_orientation(options->rotation, options->quaternion)};
+    uint64_t old_asset = body->asset;
+    joy_describe_body(body, &used);
+    use_shape(world, slot, used.shared);
+    stop_using_shape(world, old_asset);
+    JoyPose pose = {options->position, joy_placement_turn(options->rotation, options->quaternion)};
     body->pose = body->kind == BODY_FIXED ? pose : (JoyPose){0};
     if (body->kind != BODY_FIXED) {
         body->motion = body->motion ? body->motion : take_motion(world, slot);
@@ -179,24 +247,24 @@ void joy_change_body(JoyWorld *world, uint32_t slot, const JoyBodyOptions *optio
         if (!same_pose(&motion->pose, &pose)) {
             jump_to(world, body->motion, pose);
         }
-        motion->velocity = options->velocity;
-        motion->angular_velocity = options->angular_velocity;
-        joy_derive_motion(motion, body);
+        joy_derive_motion(world, body);
+        motion_set_velocities(motion, options->velocity, options->angular_velocity);
     }
     end_edit(world, slot);
 }
 
 uint32_t joy_add_body(JoyWorld *world, const JoyBodyOptions *options) {
     uint32_t slot = world->counters.free_slot;
-    uint32_t generation = 0;
+    Body body = {.serial = world->counters.next_serial++};
     if (slot == NO_INDEX) {
         slot = world->bodies.count++;
     } else {
-        world->counters.free_slot = world->bodies.items[slot].next_free;
-        generation = world->bodies.items[slot].generation;
+        const Body *free = &world->bodies.items[slot];
+        world->counters.free_slot = free->next_free;
+        body.generation = free->generation;
+        body.revision = free->revision;
     }
-    *edit_body(world, slot) =
-        (Body){.generation = generation, .serial = world->counters.next_serial++};
+    *edit_body(world, slot) = body;
     joy_change_body(world, slot, options);
     return slot;
 }
@@ -206,7 +274,8 @@ void joy_drop_body(JoyWorld *world, uint32_t slot) {
     if (body->motion != 0) {
         free_motion(world, body->motion);
     }
-    *body = (Body){.generation = body->generation + 1};
+    stop_using_shape(world, body->asset);
+    *body = (Body){.generation = body->generation + 1, .revision = body->revision};
     if (body->generation < RETIRED_GENERATION) {
         body->next_free = world->counters.free_slot;
         world->counters.free_slot = slot;
@@ -214,13 +283,23 @@ void joy_drop_body(JoyWorld *world, uint32_t slot) {
     end_edit(world, slot);
 }
 
+// A moving body's record is left alone, so that checkpoints go on sharing it.
 void joy_teleport_body(JoyWorld *world, uint32_t slot, JoyPose pose) {
-    uint32_t index = world->bodies.items[slot].motion;
-    if (index != 0) {
-        jump_to(world, index, pose);
-        show_motion(world, index);
+    const Body *body = &world->bodies.items[slot];
+    if (body->motion != 0) {
+        joy_disturb_neighbours(world, body);
+        jump_to(world, body->motion, pose);
+        refresh_motion(world, body);
+        joy_disturb_neighbours(world, body);
     } else {
         begin_edit(world, slot)->pose = pose;
         end_edit(world, slot);
     }
+}
+
+void joy_shift_fixed_body(JoyWorld *world, uint32_t slot, JoyVec3 origin) {
+    unindex_body(world, slot);
+    Body *body = edit_body(world, slot);
+    body->pose.position = vec3_sub(body->pose.position, origin);
+    index_body(world, slot);
 }

@@ -8,7 +8,7 @@
 #define RESTING_MOTION ((Motion){.pose.quaternion.w = 1.0f})
 
 typedef struct BodyRoom {
-    uint32_t slots, motions, fixed_bodies, planes, keys;
+    uint32_t slots, motions, fixed_bodies, planes, keys, assets;
 } BodyRoom;
 
 // Makes room for this many in all. False if memory ran out.
@@ -24,8 +24,12 @@ void joy_drop_body(JoyWorld *world, uint32_t slot);
 
 void joy_teleport_body(JoyWorld *world, uint32_t slot, JoyPose pose);
 
-// Put a slot's record into the key map, the fixed tree, the census and the views, and take it out
-// again. They read nothing but that record, and change no state.
-JoyRecordHook joy_index_body, joy_unindex_body;
+// Subtracts `origin` from its position, and disturbs nothing.
+void joy_shift_fixed_body(JoyWorld *world, uint32_t slot, JoyVec3 origin);
+
+// For a restore or a load: put a slot's record into the asset registry, the key map, the fixed
+// tree, the census and the views, and take it out again. They read nothing but that record, and
+// change no state.
+JoyRecordHook joy_enter_body, joy_leave_body;
 
 #endif

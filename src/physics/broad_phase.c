@@ -1,9 +1,26 @@
 #include "physics/broad_phase.h"
 
 #include "core/sort.h"
+#include "geometry/convex.h"
+#include "physics/sensors.h"
+#include "physics/sleep.h"
+#include "physics/stir.h"
 
-Aabb joy_fixed_box(const Body *body) {
-    Aabb box = shape_bounds(&body->shape, body->pose);
+static Aabb placed_bounds(const Shape *shape, JoyPose pose) {
+    if (!shape_has_parts(shape)) {
+        return joy_convex_bounds(shape, pose);
+    }
+    ShapeMeasures measures;
+    joy_measure_shape(shape, &measures);
+    Aabb core = measures.core_box;
+    Shape box = {JOY_SHAPE_BOX, vec3_scale(vec3_sub(core.max, core.min), 0.5f), measures.radius};
+    pose.position = pose_point(pose, vec3_scale(vec3_add(core.max, core.min), 0.5f));
+    return shape_bounds(&box, pose);
+}
+
+Aabb joy_fixed_box(const JoyWorld *world, const Body *body) {
+    Shape shape = shape_of(world, body);
+    Aabb box = placed_bounds(&shape, body->pose);
     // Far from the origin, a few units in the last place are more than the margin.
     JoyVec3 far = vec3_max(vec3_abs(box.min), vec3_abs(box.max));
     return aabb_grow(box, FIXED_BOX_MARGIN + 2.0f * FLT_EPSILON * (far.x + far.y + far.z));
@@ -17,17 +34,61 @@ static bool box_reaches_plane(Aabb box, const Body *plane) {
     return vec3_dot(normal, vec3_sub(lowest, plane->pose.position)) <= 0.0f;
 }
 
-void joy_disturb_neighbours(JoyWorld *world, const Body *fixed) {
-    const uint32_t *neighbours = world->motion_order.items;
-    uint32_t count = world->counters.moving_count;
-    if (count > 0 && fixed->shape.type != JOY_SHAPE_PLANE) {
+static bool is_plane(const Body *body) { return body->shape.type == JOY_SHAPE_PLANE; }
+
+static Aabb listed_box(const JoyWorld *world, const Body *body) {
+    return body->motion ? world->envelopes.items[body->motion].fat_box
+                        : world->fixed_tree.leaves.items[slot_of(world, body)].box;
+}
+
+bool joy_boxes_meet(const JoyWorld *world, const Body *a, const Body *b) {
+    if (is_plane(a) || is_plane(b)) {
+        const Body *other = is_plane(a) ? b : a;
+        return !is_plane(other) && box_reaches_plane(listed_box(world, other), is_plane(a) ? a : b);
+    }
+    return aabb_overlaps(listed_box(world, a), listed_box(world, b));
+}
+
+// Writes the motions near a body into world->found, in ascending order.
+static uint32_t find_moving_neighbours(JoyWorld *world, const Body *body) {
+    uint32_t *found = world->found.items;
+    uint32_t count = 0;
+    if (is_plane(body)) {
+        for (uint32_t index = 1; index < world->motions.count; index++) {
+            found[count] = index;
+            count += tree_contains(&world->moving_tree, index) &&
+                     box_reaches_plane(world->envelopes.items[index].fat_box, body);
+        }
+    } else if (world->moving_tree.counts.leaves > 0) {
         joy_tree_settle(&world->moving_tree);
-        neighbours = world->found.items;
-        count = joy_tree_overlaps(&world->moving_tree, joy_fixed_box(fixed), world->found.items);
+        count = joy_tree_overlaps(&world->moving_tree, listed_box(world, body), found);
+        joy_sort_indices(found, count);
     }
+    return count;
+}
+
+// A dynamic body wakes its island, and the step finds whatever it has been put into.
+void joy_disturb_neighbours(JoyWorld *world, const Body *body) {
+    if (!is_enabled(body)) {
+        return;
+    }
+    joy_wake(world, body->motion);
+    joy_wake_joined(world, body);
+    if (body->kind == BODY_DYNAMIC || (body->kind == BODY_KINEMATIC && !has_sleepers(world))) {
+        return;
+    }
+    uint32_t *found = world->found.items;
+    uint32_t count = find_moving_neighbours(world, body);
+    uint32_t touched = 0;
     for (uint32_t i = 0; i < count; i++) {
-        world->envelopes.items[neighbours[i]].flags |= ENVELOPE_MOVED | ENVELOPE_EDITED;
+        const Body *other = &world->bodies.items[world->motions.items[found[i]].slot];
+        if (body->kind == BODY_FIXED) {
+            stir(world, found[i], ENVELOPE_MOVED | ENVELOPE_EDITED);
+        }
+        found[touched] = found[i];
+        touched += other != body && may_meet(body, other) && body->has_solid;
     }
+    joy_wake_found(world, touched);
 }
 
 bool joy_pair_holds(const JoyWorld *world, Pair pair) {
@@ -38,7 +99,9 @@ bool joy_pair_holds(const JoyWorld *world, Pair pair) {
         return false;
     }
     const Body *a = &world->bodies.items[pair.slot_a];
-    if (flags & ENVELOPE_EDITED && !may_meet(a, &world->bodies.items[pair.slot_b])) {
+    const Body *b = &world->bodies.items[pair.slot_b];
+    if (flags & ENVELOPE_EDITED &&
+        !(is_enabled(a) && a->motion == pair.motion_a && may_collide(world, a, b))) {
         return false;
     }
     if (pair.motion_a != 0) {
@@ -47,7 +110,7 @@ bool joy_pair_holds(const JoyWorld *world, Pair pair) {
     if (tree_contains(&world->fixed_tree, pair.slot_a)) {
         return aabb_overlaps(world->fixed_tree.leaves.items[pair.slot_a].box, envelope_b->fat_box);
     }
-    return a->shape.type == JOY_SHAPE_PLANE && box_reaches_plane(envelope_b->fat_box, a);
+    return is_plane(a) && box_reaches_plane(envelope_b->fat_box, a);
 }
 
 // B is dynamic. If both are, it has the higher slot.
@@ -60,22 +123,33 @@ static Pair make_pair(const JoyWorld *world, uint32_t slot, uint32_t other) {
     return (Pair){bodies[a].motion, bodies[b].motion, a, b};
 }
 
+JOY_INLINE bool lacks_pair(const JoyWorld *world, Pair pair) {
+    const Body *bodies = world->bodies.items;
+    return !map_contains(&world->pair_set, pair_key(pair)) &&
+           bodies[pair.slot_b].kind == BODY_DYNAMIC &&
+           may_collide(world, &bodies[pair.slot_a], &bodies[pair.slot_b]);
+}
+
+// Sensor pairs share the set, but have a limit of their own.
+static uint32_t pair_count(const JoyWorld *world) {
+    return world->pair_set.count - world->sensor_pairs.count;
+}
+
 // Pairs a body with those in `found` that it has no pair with yet. The tree gave them in an order
 // of its own, so they are sorted.
 static bool add_pairs(JoyWorld *world, uint32_t slot, uint32_t count, uint32_t limit) {
-    const Body *bodies = world->bodies.items;
     uint32_t *others = world->found.items;
+    if (world->census.sensors > 0 && !joy_add_sensor_pairs(world, slot, count)) {
+        return false;
+    }
     uint32_t fresh = 0;
     for (uint32_t i = 0; i < count; i++) {
-        Pair pair = make_pair(world, slot, others[i]);
-        if (!map_contains(&world->pair_set, pair_key(pair)) &&
-            bodies[pair.slot_b].kind == BODY_DYNAMIC &&
-            may_meet(&bodies[slot], &bodies[others[i]])) {
+        if (lacks_pair(world, make_pair(world, slot, others[i]))) {
             others[fresh++] = others[i];
         }
     }
     joy_sort_indices(others, fresh);
-    fresh = fresh < limit - world->pair_set.count ? fresh : limit - world->pair_set.count;
+    fresh = fresh < limit - pair_count(world) ? fresh : limit - pair_count(world);
     if (!ARRAY_RESERVE_EXTRA(world->near_pairs, fresh) ||
         !joy_map_reserve(&world->pair_set, world->pair_set.count + fresh)) {
         return false;
@@ -88,7 +162,7 @@ static bool add_pairs(JoyWorld *world, uint32_t slot, uint32_t count, uint32_t l
     return true;
 }
 
-static uint32_t find_fixed(JoyWorld *world, Aabb box) {
+uint32_t joy_find_fixed_bodies(JoyWorld *world, Aabb box) {
     uint32_t *found = world->found.items;
     uint32_t count = joy_tree_overlaps(&world->fixed_tree, box, found);
     for (uint32_t i = 0; i < world->planes.count; i++) {
@@ -123,32 +197,40 @@ static bool search(JoyWorld *world, uint32_t index, uint32_t limit) {
     Envelope *envelope = &world->envelopes.items[index];
     uint32_t slot = world->motions.items[index].slot;
     uint32_t fixed_limit = limit + MIN_PAIR_LIMIT + PAIRS_PER_BODY * world->counters.moving_count;
+    bool meets_fixed = world->motions.items[index].inverse_mass > 0.0f || world->census.sensors > 0;
     envelope->flags = ENVELOPE_SEARCHED;
-    if (world->motions.items[index].inverse_mass > 0.0f && world->pair_set.count < fixed_limit &&
-        !add_pairs(world, slot, find_fixed(world, envelope->fat_box), fixed_limit)) {
+    if (!tree_contains(&world->moving_tree, index)) {
+        return true;
+    }
+    if (meets_fixed && pair_count(world) < fixed_limit &&
+        !add_pairs(world, slot, joy_find_fixed_bodies(world, envelope->fat_box), fixed_limit)) {
         return false;
     }
-    if (world->pair_set.count < limit &&
-        !add_pairs(world, slot, find_moving(world, index), limit)) {
+    if (pair_count(world) < limit && !add_pairs(world, slot, find_moving(world, index), limit)) {
         return false;
     }
     // At the limit it may have been cut short, and tries again in the next step.
-    envelope->flags = world->pair_set.count < limit ? ENVELOPE_SEARCHED : ENVELOPE_MOVED;
+    envelope->flags = pair_count(world) < limit ? ENVELOPE_SEARCHED : ENVELOPE_MOVED;
     return true;
 }
 
 bool joy_find_new_pairs(JoyWorld *world) {
     joy_tree_settle(&world->fixed_tree);
     joy_tree_settle(&world->moving_tree);
-    const uint32_t *order = world->motion_order.items;
-    Envelope *envelopes = world->envelopes.items;
+    uint32_t *stirred = world->stirred.items;
     uint32_t limit = pair_limit(world);
-    bool whole = true;
-    for (uint32_t rank = 0; whole && rank < world->counters.moving_count; rank++) {
-        whole = envelopes[order[rank]].flags == 0 || search(world, order[rank], limit);
+    for (uint32_t i = 0; i < world->stirred.count; i++) {
+        if (!search(world, stirred[i], limit)) {
+            return false;
+        }
     }
-    for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
-        envelopes[order[rank]].flags &= ENVELOPE_MOVED;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->stirred.count; i++) {
+        uint32_t *flags = &world->envelopes.items[stirred[i]].flags;
+        *flags &= ENVELOPE_MOVED;
+        stirred[kept] = stirred[i];
+        kept += *flags != 0;
     }
-    return whole;
+    world->stirred.count = kept;
+    return joy_search_for_fixed_sensors(world);
 }

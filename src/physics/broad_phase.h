@@ -2,24 +2,37 @@
 #ifndef JOY_PHYSICS_BROAD_PHASE_H
 #define JOY_PHYSICS_BROAD_PHASE_H
 
-#include "physics/world.h"
+#include "physics/joints/joints.h"
 
+// By their filters. A compound's parts may yet refuse each other.
 static inline bool may_meet(const Body *a, const Body *b) {
-    return a->category & b->mask && b->category & a->mask &&
+    return a->any_category & b->any_mask && b->any_category & a->any_mask &&
            (a->group == 0 || a->group != b->group);
 }
 
+static inline bool may_collide(const JoyWorld *world, const Body *a, const Body *b) {
+    return may_meet(a, b) && a->has_solid && b->has_solid &&
+           !(a->joint_link && b->joint_link &&
+             joy_joint_forbids_contact(world, slot_of(world, a), slot_of(world, b)));
+}
+
 // The box of a fixed body that is not a plane.
-Aabb joy_fixed_box(const Body *body);
+Aabb joy_fixed_box(const JoyWorld *world, const Body *body);
 
-// Tells the moving bodies around a fixed one that it is about to change, or just has.
-void joy_disturb_neighbours(JoyWorld *world, const Body *fixed);
+// Whether two enabled bodies are near, by the boxes in the trees.
+bool joy_boxes_meet(const JoyWorld *world, const Body *a, const Body *b);
 
-// Whether a pair's bodies are still there, may meet, and have boxes that overlap.
+// Writes the slots of the fixed bodies near a box into world->found, and returns how many.
+uint32_t joy_find_fixed_bodies(JoyWorld *world, Aabb box);
+
+// Wakes a body that is about to change, or just has, and whatever it could hold up or push.
+void joy_disturb_neighbours(JoyWorld *world, const Body *body);
+
+// Whether a pair's bodies are still there, may collide, and have boxes that overlap.
 bool joy_pair_holds(const JoyWorld *world, Pair pair);
 
-// Appends a near pair, with no plane yet, for each new overlap of a body that has moved. Clears the
-// envelopes' flags. False if memory ran out.
+// Appends a near pair, with no plane yet, or a sensor pair for each new overlap of a body that has
+// been stirred. Clears the envelopes' flags. False if memory ran out.
 bool joy_find_new_pairs(JoyWorld *world);
 
 // B is never A, so a key is never 0.

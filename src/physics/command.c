@@ -1,26 +1,41 @@
 #include "physics/command.h"
 
-static const CommandType *const COMMAND_TYPES[] = {
-    &JOY_CREATE_BODY,          &JOY_UPDATE_BODY,           &JOY_REMOVE_BODY,
-    &JOY_SET_TRANSFORM,        &JOY_MOVE_KINEMATIC,        &JOY_SET_VELOCITY,
-    &JOY_SET_ANGULAR_VELOCITY, &JOY_APPLY_FORCE,           &JOY_APPLY_IMPULSE,
-    &JOY_APPLY_TORQUE,         &JOY_APPLY_ANGULAR_IMPULSE, &JOY_CREATE_VEHICLE,
-    &JOY_SET_VEHICLE_INPUT,    &JOY_SET_VEHICLE_TUNING,
-};
+#include "physics/body_options.h"
+
+static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
+                                                   &JOY_UPDATE_BODY,
+                                                   &JOY_REMOVE_BODY,
+                                                   &JOY_SET_TRANSFORM,
+                                                   &JOY_MOVE_KINEMATIC,
+                                                   &JOY_SET_VELOCITY,
+                                                   &JOY_SET_ANGULAR_VELOCITY,
+                                                   &JOY_APPLY_FORCE,
+                                                   &JOY_APPLY_IMPULSE,
+                                                   &JOY_APPLY_TORQUE,
+                                                   &JOY_APPLY_ANGULAR_IMPULSE,
+                                                   &JOY_CREATE_VEHICLE,
+                                                   &JOY_SET_VEHICLE_INPUT,
+                                                   &JOY_SET_VEHICLE_TUNING,
+                                                   &JOY_WAKE_BODY,
+                                                   &JOY_SLEEP_BODY,
+                                                   &JOY_SET_GRAVITY,
+                                                   &JOY_SHIFT_ORIGIN,
+                                                   JOINT_COMMAND_TYPES CHARACTER_COMMAND_TYPES};
 
 static uint32_t stored_size(const JoyLayout *layout) {
     return layout ? joy_layout_stored_size(layout) : 0;
 }
 
-// An entry holds the body, then the values, then the items.
-static uint32_t size_before_items(const CommandType *type) {
+// An entry holds the body and the values, then a shape if it gives a body, then the items.
+static uint32_t front_size(const CommandType *type) {
     return (type->names_body ? (uint32_t)sizeof(SlotReference) : 0) + stored_size(type->layout);
 }
 
-static bool write_command(JoyJournal *journal, const Command *command) {
+static bool write_entry(JoyJournal *journal, const Command *command, const JoyBuffer *shape) {
     const CommandType *type = command->type;
     uint64_t items_size = (uint64_t)command->item_count * stored_size(type->item_layout);
-    if (!journal_reserve(journal, SECTION_HEADER_BYTES + size_before_items(type) + items_size)) {
+    if (!journal_reserve(journal, SECTION_HEADER_BYTES + front_size(type) + items_size +
+                                      shape->bytes.count)) {
         return false;
     }
     uint32_t start = journal_begin_entry(journal, type->tag);
@@ -30,6 +45,9 @@ static bool write_command(JoyJournal *journal, const Command *command) {
     if (type->layout) {
         joy_layout_write(type->layout, command->values, &journal->buffer);
     }
+    if (type->gives_body) {
+        joy_buffer_append(&journal->buffer, shape->bytes.items, shape->bytes.count);
+    }
     for (size_t i = 0; type->item_layout && i < command->item_count; i++) {
         joy_layout_write(type->item_layout,
                          (const uint8_t *)command->items + i * type->item_layout->record_size,
@@ -37,6 +55,19 @@ static bool write_command(JoyJournal *journal, const Command *command) {
     }
     joy_section_end(&journal->buffer, start);
     return true;
+}
+
+// A shape's bytes enter the journal when it enters the world.
+static bool write_command(JoyWorld *world, const Command *command) {
+    JoyBuffer shape = {0};
+    if (command->type->gives_body) {
+        const GivenBody *given = command->values;
+        bool is_new = given->asset && !joy_find_asset(&world->assets, given->asset);
+        joy_write_asset(is_new ? &given->options.shared->asset : NULL, &shape);
+    }
+    bool is_written = !shape.failed && write_entry(&world->journal, command, &shape);
+    joy_buffer_free(&shape);
+    return is_written;
 }
 
 JoyStatus joy_submit(JoyWorld *world, Command *command) {
@@ -53,7 +84,7 @@ JoyStatus joy_submit(JoyWorld *world, Command *command) {
     if (status != JOY_OK) {
         return status;
     }
-    if (world->journal.is_open && !write_command(&world->journal, command)) {
+    if (world->journal.is_open && !write_command(world, command)) {
         return joy_fail_out_of_memory(&world->error);
     }
     type->apply(world, command);
@@ -108,16 +139,22 @@ JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *
     if (!type) {
         return joy_fail_damaged(error, "%s is no kind of entry", entry->tag);
     }
-    uint32_t front = size_before_items(type);
+    uint32_t front = front_size(type);
+    bool has_front = entry->size >= front;
+    JoyStoredAssets rest = {entry->data + (has_front ? front : 0),
+                            has_front ? entry->size - front : 0};
+    JoyStoredAssets shape = {0};
+    bool has_shape = !type->gives_body || joy_next_stored_asset(&rest, &shape);
     uint32_t item_size = stored_size(type->item_layout);
-    uint32_t count = item_size > 0 && entry->size > front ? (entry->size - front) / item_size : 0;
-    if (entry->size != front + count * item_size) {
+    uint32_t count = item_size > 0 ? rest.size / item_size : 0;
+    if (!has_front || !has_shape || rest.size != count * item_size) {
         return joy_fail_damaged(error, "a call of %s has the wrong length", type->name);
     }
     if (!joy_arena_begin(storage, room_for(type->layout, 1) + room_for(type->item_layout, count))) {
         return joy_fail_out_of_memory(error);
     }
-    *command = (Command){.type = type, .body.slot = NO_INDEX, .item_count = count};
+    *command =
+        (Command){.type = type, .body.slot = NO_INDEX, .item_count = count, .stored_shape = shape};
     const uint8_t *stored = entry->data;
     if (type->names_body) {
         memcpy(&command->body, stored, sizeof command->body);
@@ -125,10 +162,29 @@ JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *
     }
     const JoyField *bad_field = NULL;
     command->values = read_records(type->layout, 1, &stored, storage, &bad_field);
-    command->items = read_records(type->item_layout, count, &stored, storage, &bad_field);
+    command->items = read_records(type->item_layout, count, &rest.data, storage, &bad_field);
     if (bad_field) {
         return joy_fail_damaged(error, "%s in a call of %s is not a value", bad_field->name,
                                 type->name);
     }
     return JOY_OK;
+}
+
+JoyStatus joy_submit_recorded(JoyWorld *world, Command *command) {
+    if (!command->type->gives_body) {
+        return joy_submit(world, command);
+    }
+    GivenBody *given = (GivenBody *)command->values;
+    JoyStoredAssets stored = command->stored_shape;
+    JoyShape *rebuilt = NULL;
+    if (stored.size > 0 &&
+        joy_shape_read(stored.data, stored.size, &rebuilt, &world->error) != JOY_OK) {
+        return world->error.status;
+    }
+    given->options.shared =
+        rebuilt ? rebuilt : (JoyShape *)joy_find_asset(&world->assets, given->asset);
+    *given = joy_given_body(&given->options);
+    JoyStatus status = joy_submit(world, command);
+    joy_shape_release(rebuilt);
+    return status;
 }

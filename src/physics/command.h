@@ -17,6 +17,7 @@ typedef struct CommandType {
     JoyStatus (*prepare)(JoyWorld *world, const Command *command);
     // Cannot fail. A command that makes a body leaves its slot in the command.
     void (*apply)(JoyWorld *world, Command *command);
+    bool gives_body; // its values begin with a GivenBody
 } CommandType;
 
 struct Command {
@@ -25,12 +26,14 @@ struct Command {
     const void *values;
     const void *items;
     uint32_t item_count;
+    JoyStoredAssets stored_shape; // from a journal: empty if the world had the shape already
 };
 
 extern const CommandType JOY_CREATE_BODY, JOY_UPDATE_BODY, JOY_REMOVE_BODY, JOY_SET_TRANSFORM,
     JOY_MOVE_KINEMATIC, JOY_SET_VELOCITY, JOY_SET_ANGULAR_VELOCITY, JOY_APPLY_FORCE,
     JOY_APPLY_IMPULSE, JOY_APPLY_TORQUE, JOY_APPLY_ANGULAR_IMPULSE, JOY_CREATE_VEHICLE,
-    JOY_SET_VEHICLE_INPUT, JOY_SET_VEHICLE_TUNING;
+    JOY_SET_VEHICLE_INPUT, JOY_SET_VEHICLE_TUNING, JOY_WAKE_BODY, JOY_SLEEP_BODY, JOY_SET_GRAVITY,
+    JOY_SHIFT_ORIGIN;
 
 JoyStatus joy_submit(JoyWorld *world, Command *command);
 
@@ -49,5 +52,8 @@ static inline const Body *commanded_body(const JoyWorld *world, const Command *c
 // Decodes a journal entry. Its values and items go into `storage`, which the command points into.
 JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *command,
                            JoyError *error);
+
+// Finds or rebuilds the shape that a decoded command names, and submits the command.
+JoyStatus joy_submit_recorded(JoyWorld *world, Command *command);
 
 #endif

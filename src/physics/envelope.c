@@ -1,5 +1,7 @@
 #include "physics/envelope.h"
 
+#include "physics/stir.h"
+
 // The box that a body needs for the next step, and what it would like on top of that.
 typedef struct Needs {
     Wide3 min, max;
@@ -32,8 +34,14 @@ JOY_INLINE Needs measure(Motion *const *motions, Envelope *const *envelopes, flo
     Wide angle =
         wide_mul(wide3_length(wide3_of(WIDE_GATHER(motions, angular_velocity))), wide_splat(step));
     // No turn advances the surface by more than the turn radius.
-    Wide turning = wide_mul(wide3_length(wide3_of(shape)), wide_min(angle, wide_splat(1.0f)));
-    WIDE_SCATTER(envelopes, position, wide_quad(position, WIDE_GATHER(envelopes, position).w));
+    WideQuad box_centre = WIDE_GATHER(motions, box_centre);
+    Wide turning = wide_mul(box_centre.w, wide_min(angle, wide_splat(1.0f)));
+    Wide3 centre = position;
+    if (traits_of_four(motions) & TRAIT_OFF_CENTRE) {
+        centre = wide3_add(position, wide_frame_from(axes, wide3_of(WIDE_GATHER(motions, centre))));
+        position = wide3_add(position, wide_frame_from(axes, wide3_of(box_centre)));
+    }
+    WIDE_SCATTER(envelopes, position, wide_quad(centre, WIDE_GATHER(envelopes, position).w));
     WIDE_SCATTER(envelopes, drift, wide_quad(drift, turning));
 
     WideFrame reach = {wide3_abs(axes.x), wide3_abs(axes.y), wide3_abs(axes.z)};
@@ -76,7 +84,7 @@ JOY_NOINLINE void refit_four(JoyWorld *world, const uint32_t *indices, float mar
             Envelope *envelope = envelopes[lane];
             memcpy(&envelope->fat_box.min, corners[0][lane], sizeof(JoyVec3));
             memcpy(&envelope->fat_box.max, corners[1][lane], sizeof(JoyVec3));
-            envelope->flags |= flags;
+            stir(world, indices[lane], flags);
             joy_tree_place(&world->moving_tree, indices[lane], envelope->fat_box);
         }
     }
@@ -86,14 +94,21 @@ JOY_NOINLINE void refit_four(JoyWorld *world, const uint32_t *indices, float mar
 // edit's sight. So the pairs are collided afresh.
 void joy_refit_envelope(JoyWorld *world, uint32_t motion) {
     const Body *body = &world->bodies.items[world->motions.items[motion].slot];
-    world->envelopes.items[motion].turn_radius = shape_turn_radius(&body->shape);
+    Envelope *envelope = &world->envelopes.items[motion];
+    if (!is_enabled(body)) {
+        return;
+    }
+    if (!tree_contains(&world->moving_tree, motion)) {
+        envelope->fat_box = EMPTY_BOX; // which no body fits
+    }
+    envelope->turn_radius = world->motions.items[motion].turn_radius;
     refit_four(world, (const uint32_t[]){motion, motion, motion, motion}, contact_margin(world),
                ENVELOPE_MOVED | ENVELOPE_EDITED);
 }
 
 void joy_refit_envelopes(JoyWorld *world) {
     float margin = contact_margin(world);
-    for (uint32_t first = 0; first < world->counters.moving_count; first += 4) {
+    for (uint32_t first = 0; first < world->counters.awake_count; first += 4) {
         uint32_t indices[4];
         four_motions(world, first, indices);
         refit_four(world, indices, margin, ENVELOPE_MOVED);

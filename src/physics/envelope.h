@@ -14,7 +14,7 @@ static inline float contact_margin(const JoyWorld *world) {
 // The motions of ranks `first` to `first + 3`. Past the end the last one repeats, so that its lanes
 // do the same work twice and need no mask.
 JOY_INLINE void four_motions(const JoyWorld *world, uint32_t first, uint32_t indices[4]) {
-    uint32_t last = world->counters.moving_count - 1;
+    uint32_t last = world->counters.awake_count - 1;
     for (uint32_t lane = 0; lane < 4; lane++) {
         indices[lane] = world->motion_order.items[first + lane < last ? first + lane : last];
     }
@@ -26,7 +26,11 @@ JOY_INLINE void four_motions(const JoyWorld *world, uint32_t first, uint32_t ind
             &(records)[(indices)[3]]                                                               \
     }
 
-// After a call has changed one body's pose, velocity or shape.
+JOY_INLINE uint32_t traits_of_four(Motion *const *motions) {
+    return motions[0]->traits | motions[1]->traits | motions[2]->traits | motions[3]->traits;
+}
+
+// After a call has changed one body's pose, velocity or shape. It does nothing for a disabled one.
 void joy_refit_envelope(JoyWorld *world, uint32_t motion);
 
 // After a step.

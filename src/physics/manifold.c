@@ -3,7 +3,7 @@
 // What the last manifold of a pair leaves to the next.
 typedef struct Legacy {
     uint32_t count;
-    JoyVec3 points[MAX_PATCH_POINTS]; // from B's position
+    JoyVec3 points[MAX_PATCH_POINTS]; // from B's centre of mass
     float impulses[MAX_PATCH_POINTS];
     JoyVec3 friction;
     float twist;
@@ -74,7 +74,27 @@ static void find_centre(const Patch *patch, Manifold *manifold) {
             : vec3_add_scaled(vec3_add(centre, manifold->offset), patch->normal, -separation);
 }
 
-void joy_remake_manifold(const JoyWorld *world, const Patch *patch, Manifold *manifold) {
+JOY_INLINE Surface surface_of(const JoyWorld *world, const Body *body, uint32_t part) {
+    if (body->shape.type != SHAPE_COMPOUND) {
+        return body->surface;
+    }
+    Collider collider = collider_of(world, body);
+    return joy_part_surface(&collider, part);
+}
+
+static uint16_t traits_of(const JoyWorld *world, const Body *a, const Body *b) {
+    float lightness_a = motion_of(world, a)->inverse_mass;
+    float lightness_b = motion_of(world, b)->inverse_mass;
+    bool is_lopsided =
+        lightness_a > 0.0f &&
+        float_min(lightness_a, lightness_b) < LOPSIDED_SHARE * float_max(lightness_a, lightness_b);
+    return (uint16_t)(((a->flags | b->flags) & BODY_REPORTS ? MANIFOLD_REPORTS : 0) |
+                      (is_lopsided ? MANIFOLD_LOPSIDED : 0));
+}
+
+void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t index,
+                         Manifold *manifold) {
+    const Patch *patch = &set->patches[index];
     Legacy legacy;
     read_legacy(manifold, patch->normal, &legacy);
 
@@ -83,17 +103,19 @@ void joy_remake_manifold(const JoyWorld *world, const Patch *patch, Manifold *ma
     const Body *b = &world->bodies.items[pair.slot_b];
     const JoyPose *pose_a = &world->motions.items[pair.motion_a].pose;
     const JoyPose *pose_b = &world->motions.items[pair.motion_b].pose;
-    float size = float_min(shape_inner_radius(&b->shape),
-                           pair.motion_a ? shape_inner_radius(&a->shape) : FLT_MAX);
+    Surface surface_a = surface_of(world, a, set->parts_a[index]);
+    Surface surface_b = surface_of(world, b, set->parts_b[index]);
     manifold->normal = patch->normal;
-    manifold->point_count = patch->count;
-    manifold->friction = a->friction * b->friction;
-    manifold->restitution = a->restitution * b->restitution;
-    manifold->offset = vec3_sub(pose_b->position, pose_a->position);
-    manifold->tolerance = float_min(RECYCLE_SHARE * size, CONTACT_MARGIN);
+    manifold->point_count = (uint16_t)patch->count;
+    manifold->traits = traits_of(world, a, b);
+    manifold->friction = surface_a.friction * surface_b.friction;
+    manifold->restitution = surface_a.restitution * surface_b.restitution;
+    manifold->offset = vec3_sub(world->envelopes.items[pair.motion_b].position,
+                                world->envelopes.items[pair.motion_a].position);
+    manifold->tolerance = float_min(RECYCLE_SHARE * least_half_width(a, b), CONTACT_MARGIN);
     manifold->quaternion_a = pose_a->quaternion;
     manifold->quaternion_b = pose_b->quaternion;
-    manifold->unused = 0;
+    manifold->next = 0;
     find_centre(patch, manifold);
     if (a->kind == BODY_KINEMATIC) {
         // The arm of the middle of the step, so that a load on a turntable follows the chord of its
@@ -121,4 +143,43 @@ void joy_remake_manifold(const JoyWorld *world, const Patch *patch, Manifold *ma
     wide_store(manifold->friction_impulses,
                wide_make(vec3_dot(legacy.friction, tangent), vec3_dot(legacy.friction, cotangent),
                          patch->count > 1 ? legacy.twist : 0.0f, 0.0f));
+}
+
+// Among the old manifolds that face the same way and have no successor yet, the nearest.
+static uint32_t find_predecessor(const Patch *patch, const Manifold *old, uint32_t count,
+                                 uint32_t taken) {
+    JoyVec3 sum = patch->points[0];
+    for (uint32_t i = 1; i < patch->count; i++) {
+        sum = vec3_add(sum, patch->points[i]);
+    }
+    JoyVec3 middle = vec3_scale(sum, 1.0f / (float)patch->count);
+    uint32_t nearest = NO_INDEX;
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        JoyVec3 between = vec3_sub(old[i].arm_b, middle);
+        float squared = vec3_dot(between, between);
+        if (!(taken >> i & 1U) && squared < least &&
+            vec3_dot(old[i].normal, patch->normal) >= WARM_START_COSINE) {
+            nearest = i;
+            least = squared;
+        }
+    }
+    return nearest;
+}
+
+void joy_remake_manifolds(const JoyWorld *world, const PatchSet *set, const Manifold *old,
+                          uint32_t old_count, Manifold *made) {
+    _Static_assert(MAX_PATCHES <= 32, "each has a bit of `taken`");
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        uint32_t predecessor = find_predecessor(&set->patches[i], old, old_count, taken);
+        if (predecessor != NO_INDEX) {
+            made[i] = old[predecessor];
+            taken |= 1U << predecessor;
+        } else {
+            made[i].pair = old->pair;
+            made[i].point_count = 0;
+        }
+        joy_remake_manifold(world, set, i, &made[i]);
+    }
 }

@@ -4,8 +4,29 @@
 
 #include "physics/world.h"
 
-// Fills in all but the pair. Unless point_count is 0, the old impulses carry over.
-void joy_remake_manifold(const JoyWorld *world, const Patch *patch, Manifold *manifold);
+// Fills in all but the pair, from one patch of a set whose points are measured from B's centre of
+// mass. Unless point_count is 0, the old impulses carry over.
+void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t index,
+                         Manifold *manifold);
+
+// The same for a whole set, where each new manifold succeeds the old one that is most like it.
+void joy_remake_manifolds(const JoyWorld *world, const PatchSet *set, const Manifold *old,
+                          uint32_t old_count, Manifold *made);
+
+// How many manifolds from this one on belong to its pair.
+JOY_INLINE uint32_t run_length(const Manifold *first, const Manifold *end) {
+    uint32_t count = 1;
+    while (first + count < end && first[count].pair.slot_b == first->pair.slot_b &&
+           first[count].pair.slot_a == first->pair.slot_a) {
+        count++;
+    }
+    return count;
+}
+
+// Of the bodies that move.
+JOY_INLINE float least_half_width(const Body *a, const Body *b) {
+    return a->motion ? float_min(a->inner_radius, b->inner_radius) : b->inner_radius;
+}
 
 JOY_INLINE Wide squares(Wide a) { return wide_mul(a, a); }
 

@@ -39,18 +39,23 @@ static inline bool motion_is_moving(const Motion *motion) {
            vec3_dot(motion->angular_velocity, motion->angular_velocity) > 0.0f;
 }
 
+// In world space, with the rotation locks.
+Frame joy_inverse_inertia(const Motion *motion);
+
 // The change of angular velocity that an angular impulse makes.
 JoyVec3 joy_spin_from(const Motion *motion, JoyVec3 angular_impulse);
 
 // Sets both velocities, within the limits and the locks. The caller refits the envelope afterwards.
 static inline void motion_set_velocities(Motion *motion, JoyVec3 velocity, JoyVec3 spin) {
     motion->velocity = motion_unlocked(motion, LOCKS_POSITION_X, vec3_tame(velocity, MAX_SPEED));
-    motion->angular_velocity = motion_unlocked(motion, LOCKS_ROTATION_X, vec3_tame(spin, MAX_SPEED));
+    motion->angular_velocity =
+        motion_unlocked(motion, LOCKS_ROTATION_X, vec3_tame(spin, MAX_SPEED));
 }
 
 static inline void motion_add_impulse(Motion *motion, JoyVec3 impulse, JoyVec3 angular_impulse) {
-    motion_set_velocities(motion, vec3_add_scaled(motion->velocity, impulse, motion->inverse_mass),
-                          vec3_add(motion->angular_velocity, joy_spin_from(motion, angular_impulse)));
+    motion_set_velocities(
+        motion, vec3_add_scaled(motion->velocity, impulse, motion->inverse_mass),
+        vec3_add(motion->angular_velocity, joy_spin_from(motion, angular_impulse)));
 }
 
 static inline void motion_add_force(Motion *motion, JoyVec3 force, JoyVec3 torque) {

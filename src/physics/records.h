@@ -21,6 +21,7 @@ typedef struct BodyShape {
 enum {
     LOCKS_POSITION_X = 1, // then y and z
     LOCKS_ROTATION_X = 8,
+    LOCKS_ROTATION = 56,
     LOCKS = 63,
     BODY_REPORTS = 64,
     BODY_DISABLED = 128,
@@ -121,6 +122,11 @@ typedef struct NearPair {
     float offset;
 } NearPair;
 
+enum {
+    MANIFOLD_REPORTS = 1,  // one of its bodies wants events
+    MANIFOLD_LOPSIDED = 2, // one of its bodies is far heavier than the other
+};
+
 // A pair that touches or is about to. Its directions and arms stay frozen in world space until it
 // is made anew. Point i lies at a[i] * cotangent - b[i] * tangent from the centre, where
 // cotangent = normal x tangent. A pair of shapes with parts may have several, next to each other.
@@ -128,7 +134,7 @@ typedef struct Manifold {
     Pair pair;
     JoyVec3 normal; // row; from A toward B
     uint16_t point_count;
-    uint16_t reports; // one of its bodies wants events
+    uint16_t traits;
     JoyVec3 arm_a; // row; from each centre of mass to the manifold's centre on that body
     float friction;
     JoyVec3 arm_b; // row
@@ -164,6 +170,8 @@ typedef struct Event {
     float strength; // a contact's impulse, or a joint's force
     uint32_t unused;
 } Event;
+
+enum { TOUCH_SEEN = 1, TOUCH_CLOSING = 2 };
 
 // A contact that is reported, or a body in a sensor. `start` is its start or enter event.
 typedef struct Touch {

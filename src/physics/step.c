@@ -1,28 +1,42 @@
 // Time: the fixed step, and the calls that run it.
 #include "core/number_text.h"
+#include "physics/character/character.h"
 #include "physics/contacts.h"
 #include "physics/envelope.h"
+#include "physics/events.h"
+#include "physics/islands.h"
 #include "physics/kinematic.h"
 #include "physics/recording/recorder.h"
+#include "physics/sensors.h"
 #include "physics/solver/solver.h"
+#include "physics/touches.h"
 #include "physics/vehicle.h"
 #include "physics/views.h"
+
+// Characters are kinematic bodies too, but must know how their ground moves before they choose.
+static void steer_bodies(JoyWorld *world) {
+    joy_aim_kinematic_bodies(world);
+    joy_steer_characters(world);
+    joy_aim_kinematic_bodies(world);
+    joy_update_vehicles(world);
+}
 
 // False if memory ran out, which leaves the world torn.
 static bool run_fixed_step(JoyWorld *world) {
     joy_remember_poses(world);
-    uint32_t targets = joy_aim_kinematic_bodies(world);
-    joy_update_vehicles(world);
-    if (!joy_update_contacts(world) || !joy_solve(world)) {
+    steer_bodies(world);
+    if (!joy_end_lost_touches(world) || !joy_update_contacts(world) || !joy_solve(world)) {
         return false;
     }
-    if (targets > 0) {
-        joy_land_kinematic_bodies(world);
+    joy_land_kinematic_bodies(world);
+    joy_finish_characters(world);
+    if (!joy_update_sensors(world) || !joy_report_touches(world)) {
+        return false;
     }
     joy_refit_envelopes(world);
     joy_publish_poses(world);
     world->counters.tick++;
-    return true;
+    return joy_let_islands_sleep(world);
 }
 
 static JoyStatus run_recorded_step(JoyWorld *world) {
@@ -52,14 +66,17 @@ static void present(JoyWorld *world, double interpolation) {
 static JoyStatus run_owed_steps(JoyWorld *world, const JoyTickHooks *hooks, uint32_t *steps) {
     float step = world->settings.fixed_step;
     while (*steps < world->max_sub_steps && pacing_owes_step(&world->pacing, step)) {
+        joy_show_events_from(world, world->events.count);
         if (hooks->before_tick && !hooks->before_tick(hooks->context, world->counters.tick)) {
             break;
         }
         double tick = world->counters.tick;
+        uint32_t first_event = world->events.count;
         JoyStatus status = run_recorded_step(world);
         if (status != JOY_OK) {
             return status;
         }
+        joy_show_events_from(world, first_event);
         pacing_spend_step(&world->pacing, step);
         ++*steps;
         if (hooks->after_tick && !hooks->after_tick(hooks->context, tick)) {
@@ -82,9 +99,11 @@ JoyStatus joy_world_step(JoyWorld *world, float elapsed_seconds, const JoyTickHo
         JoyTickHooks kept = hooks ? *hooks : (JoyTickHooks){0};
         float step = world->settings.fixed_step;
         pacing_add(&world->pacing, elapsed_seconds, step, world->max_sub_steps);
+        joy_begin_call(world);
         world->is_stepping = true;
         status = run_owed_steps(world, &kept, &steps);
         world->is_stepping = false;
+        joy_show_events_from(world, 0);
         present(world, pacing_remainder(&world->pacing, step));
     }
     if (steps_run) {
@@ -98,6 +117,7 @@ JoyStatus joy_world_tick(JoyWorld *world, uint32_t count) {
     if (status != JOY_OK) {
         return status;
     }
+    joy_begin_call(world);
     for (uint32_t i = 0; i < count && status == JOY_OK; i++) {
         status = run_recorded_step(world);
     }

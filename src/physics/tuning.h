@@ -65,9 +65,9 @@ static const float MIN_BOUNCE_SPEED = 0.5f;
 // The points of a manifold are coupled, so a level bounce needs several sweeps.
 enum { BOUNCE_SWEEPS = 8 };
 
-// A body whose surface stays slower than this (m/s) for this long is ready to sleep. One that touches
-// nothing must all but stand still, since nothing would ever stop it. Islands are looked for once in
-// this many steps.
+// A body whose surface stays slower than this (m/s) for this long is ready to sleep. One that
+// touches nothing must all but stand still, since nothing would ever stop it. Islands are looked
+// for once in this many steps.
 static const float SLEEP_SPEED = 0.05f;
 static const float FREE_SLEEP_SPEED = 1e-4f;
 static const float SLEEP_SECONDS = 0.5f;
@@ -86,6 +86,19 @@ static const float FAST_SHARE = 0.5f;
 static const float SWEEP_SKIN_SHARE = 0.1f;
 static const float MAX_SWEEP_SKIN = 0.005f;
 static const float SWEEP_CORE_SHARE = 0.25f;
+
+// A contact's spring is tuned to the lighter body, which a far heavier one would sink through. So a
+// squeezed body counts as heavy enough that each side presses it with at most this acceleration
+// (m/s^2), up to this share of the heavier body's mass.
+static const float MAX_SQUEEZE = 400.0f;
+static const float LOPSIDED_SHARE = 0.05f;
+
+// Along a locked axis a contact still sees this share of the body's inverse mass, which keeps its
+// own mass finite.
+static const float LOCK_SOFTNESS = 1e-3f;
+
+// Fixed bodies that have changed are listed for the sensors. Past this many, every sensor looks.
+enum { MAX_SENSOR_SEARCHES = 64 };
 
 // A spring on ground steeper than this cosine would have to be more than ten times as strong.
 static const float MIN_GROUND_COSINE = 0.1f;

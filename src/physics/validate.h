@@ -8,7 +8,7 @@
 JoyStatus joy_validate_description(JoyWorld *world, JoyError *error);
 
 // Envelopes and pairs, against a valid description whose bodies are indexed and whose motions
-// have their ranks.
-JoyStatus joy_validate_caches(const JoyWorld *world, JoyError *error);
+// have their ranks. It fills the moving tree and the set of pairs as it goes.
+JoyStatus joy_load_caches(JoyWorld *world, JoyError *error);
 
 #endif

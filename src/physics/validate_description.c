@@ -1,5 +1,6 @@
 #include "physics/body_options.h"
 #include "physics/body_store.h"
+#include "physics/motion.h"
 #include "physics/validate.h"
 #include "physics/vehicle.h"
 
@@ -29,7 +30,9 @@ static JoyStatus validate_counts(const JoyWorld *world, JoyError *error) {
         return joy_fail_damaged(error, "%s", error->message);
     }
     uint32_t motions = world->motions.count;
-    bool agree = is_count(world->counters.tick) && is_count(world->counters.next_serial) &&
+    bool agree = settings->sleep <= 1 &&
+                 world->counters.awake_count <= world->counters.moving_count &&
+                 is_count(world->counters.tick) && is_count(world->counters.next_serial) &&
                  world->bodies.count <= MAX_SLOTS && motions > 0 &&
                  motions <= world->bodies.count + 1 && world->motion_order.count == motions - 1 &&
                  world->previous_poses.count == motions && world->counters.moving_count < motions;
@@ -37,17 +40,20 @@ static JoyStatus validate_counts(const JoyWorld *world, JoyError *error) {
 }
 
 // A record is valid if its own options would make it, which also leaves no spare field with a
-// value.
-static JoyStatus validate_body(const JoyWorld *world, uint32_t slot, JoyError *error) {
-    const Body *body = &world->bodies.items[slot];
-    Body remade = {.generation = body->generation};
+// value. That also derives the fields that a save does not hold.
+static JoyStatus validate_body(JoyWorld *world, uint32_t slot, JoyError *error) {
+    Body *body = edit_body(world, slot);
+    Body remade = {.generation = body->generation, .revision = body->revision};
     bool is_valid = body->generation <= RETIRED_GENERATION;
     if (body->kind == BODY_FREE) {
         remade.next_free = body->next_free;
     } else {
         bool is_fixed = body->kind == BODY_FIXED;
+        const JoyShape *shared = (JoyShape *)joy_find_asset(&world->assets, body->asset);
+        world->shapes.items[slot] = shared;
         if (body->motion >= world->motions.count || (body->motion == 0) != is_fixed ||
-            body->shape.type > JOY_SHAPE_PLANE) {
+            (body->asset ? !shared || shared->type != body->shape.type
+                         : body->shape.type >= JOY_SHAPE_SHARED)) {
             return joy_fail_damaged(error, "body %u has no valid shape or motion", slot);
         }
         JoyBodyOptions options = joy_options_of(world, body);
@@ -58,12 +64,13 @@ static JoyStatus validate_body(const JoyWorld *world, uint32_t slot, JoyError *e
         remade.pose = is_fixed ? body->pose : remade.pose;
         remade.motion = body->motion;
         remade.serial = body->serial;
+        remade.joint_link = body->joint_link;
         is_valid = body->generation < RETIRED_GENERATION && is_pose(*pose_of(world, body)) &&
                    is_count(body->serial) && body->serial < world->counters.next_serial &&
                    (is_fixed || motion_of(world, body)->slot == slot);
     }
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is hashed
-    is_valid = is_valid && memcmp(&remade, body, sizeof remade) == 0;
+    is_valid = is_valid && !joy_layout_compare(&JOY_BODY_LAYOUT, &remade, body);
+    *body = remade;
     return is_valid ? JOY_OK : joy_fail_damaged(error, "body %u contradicts itself", slot);
 }
 
@@ -108,14 +115,26 @@ static bool is_resting(const Motion *motion) {
     return !joy_layout_compare(&JOY_MOTION_LAYOUT, motion, &RESTING_MOTION);
 }
 
-static bool is_motion_in_use(const JoyWorld *world, uint32_t index) {
+// A disabled body is never awake, and only an awake one has somewhere to go. A sleeper is at rest.
+static bool fits_rank(const Body *body, const Motion *motion, bool awake) {
+    if (awake) {
+        return is_enabled(body);
+    }
+    return !motion->has_target && !(is_enabled(body) && motion_is_moving(motion));
+}
+
+static bool is_motion_in_use(const JoyWorld *world, uint32_t index, bool awake) {
     const Motion *motion = &world->motions.items[index];
     if (motion->slot >= world->bodies.count || world->bodies.items[motion->slot].motion != index) {
         return false;
     }
-    bool is_kinematic = world->bodies.items[motion->slot].kind == BODY_KINEMATIC;
+    const Body *body = &world->bodies.items[motion->slot];
+    bool is_kinematic = body->kind == BODY_KINEMATIC;
     JoyError ignored;
-    return joy_check_vector(&ignored, "", motion->force, is_kinematic ? 0.0f : MAX_LOAD) &&
+    return fits_rank(body, motion, awake) &&
+           joy_check_vector(&ignored, "", motion->remainder, MAX_SIZE) &&
+           joy_check_range(&ignored, "", motion->still_seconds, 0.0f, SLEEP_SECONDS) &&
+           joy_check_vector(&ignored, "", motion->force, is_kinematic ? 0.0f : MAX_LOAD) &&
            joy_check_vector(&ignored, "", motion->torque, is_kinematic ? 0.0f : MAX_LOAD) &&
            is_pose(world->previous_poses.items[index]) &&
            (motion->has_target == 0 ||
@@ -138,8 +157,9 @@ static JoyStatus validate_motions(JoyWorld *world, JoyError *error) {
     for (uint32_t rank = 0; is_valid && rank < world->motion_order.count; rank++) {
         uint32_t index = world->motion_order.items[rank];
         is_valid = index > 0 && index < count && !is_listed[index] &&
-                   (rank < moving_bodies ? is_motion_in_use(world, index)
-                                         : is_resting(&world->motions.items[index]));
+                   (rank < moving_bodies
+                        ? is_motion_in_use(world, index, rank < world->counters.awake_count)
+                        : is_resting(&world->motions.items[index]));
         is_listed[is_valid ? index : 0] = true;
     }
     return is_valid ? JOY_OK : joy_fail_damaged(error, "the motions do not match the bodies");
@@ -187,6 +207,9 @@ static JoyStatus validate_vehicles(const JoyWorld *world, JoyError *error) {
 
 JoyStatus joy_validate_description(JoyWorld *world, JoyError *error) {
     JoyStatus status = validate_counts(world, error);
+    if (status == JOY_OK && !ARRAY_RESERVE(world->shapes, world->bodies.count)) {
+        return joy_fail_out_of_memory(error);
+    }
     for (uint32_t slot = 0; slot < world->bodies.count && status == JOY_OK; slot++) {
         status = validate_body(world, slot, error);
     }

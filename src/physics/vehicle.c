@@ -4,6 +4,7 @@
 #include "physics/body_options.h"
 #include "physics/body_store.h"
 #include "physics/command.h"
+#include "physics/sleep.h"
 
 JoyWheelOptions joy_wheel_defaults(void) {
     return (JoyWheelOptions){.radius = 0.35f,
@@ -85,13 +86,13 @@ bool joy_check_wheel(JoyError *error, const Wheel *wheel) {
 }
 
 typedef struct NewVehicle {
-    JoyBodyOptions chassis;
+    GivenBody chassis;
     JoyVehicleTuning tuning;
     float friction_slip;
 } NewVehicle;
 
 static const JoyLayout NEW_VEHICLE_LAYOUT =
-    LAYOUT(NewVehicle, BODY_OPTION_FIELDS(NewVehicle, chassis),
+    LAYOUT(NewVehicle, GIVEN_BODY_FIELDS(NewVehicle, chassis),
            FIELD(NewVehicle, tuning, FIELD_F32, "tuning"),
            FIELD(NewVehicle, friction_slip, FIELD_F32, "frictionSlip"));
 
@@ -147,8 +148,8 @@ static JoyStatus prepare_create(JoyWorld *world, const Command *command) {
     const NewVehicle *values = command->values;
     JoyError *error = &world->error;
     bool is_valid =
-        joy_prepare_body(world, &values->chassis, NO_INDEX) == JOY_OK &&
-        joy_check_chassis(error, &values->chassis) == JOY_OK &&
+        joy_prepare_body(world, &values->chassis.options, NO_INDEX) == JOY_OK &&
+        joy_check_chassis(error, &values->chassis.options) == JOY_OK &&
         joy_check_vehicle_tuning(error, values->tuning) &&
         joy_check_range(error, "frictionSlip", values->friction_slip, 0.0f, MAX_FACTOR) &&
         check_wheels(error, command->items, command->item_count) == JOY_OK;
@@ -164,7 +165,7 @@ static JoyStatus prepare_create(JoyWorld *world, const Command *command) {
 static void apply_create(JoyWorld *world, Command *command) {
     const NewVehicle *values = command->values;
     const JoyWheelOptions *wheels = command->items;
-    command->body.slot = joy_add_body(world, &values->chassis);
+    command->body.slot = joy_add_body(world, &values->chassis.options);
     ARRAY_PUSH(world->vehicles) = (Vehicle){.slot = command->body.slot,
                                             .first_wheel = world->wheels.count,
                                             .wheel_count = command->item_count,
@@ -179,12 +180,12 @@ const CommandType JOY_CREATE_VEHICLE = {"VNEW",
                                         .layout = &NEW_VEHICLE_LAYOUT,
                                         .item_layout = &NEW_WHEEL_LAYOUT,
                                         .prepare = prepare_create,
-                                        .apply = apply_create};
+                                        .apply = apply_create,
+                                        .gives_body = true};
 
 JoyStatus joy_world_create_vehicle(JoyWorld *world, const JoyBodyOptions *chassis,
                                    const JoyVehicleOptions *options, JoyBody *vehicle) {
-    NewVehicle values = {joy_without_unused_sizes(chassis), options->tuning,
-                         options->friction_slip};
+    NewVehicle values = {joy_given_body(chassis), options->tuning, options->friction_slip};
     JoyWheelOptions wheels[JOY_MAX_WHEELS];
     for (uint32_t i = 0; options->wheel_count <= JOY_MAX_WHEELS && i < options->wheel_count; i++) {
         wheels[i] = options->wheels[i];
@@ -227,10 +228,15 @@ static JoyStatus prepare_input(JoyWorld *world, const Command *command) {
 static void apply_input(JoyWorld *world, Command *command) {
     const JoyVehicleInput *input = command->values;
     Vehicle *vehicle = commanded_vehicle(world, command);
+    Vehicle before = *vehicle;
     vehicle->engine_force =
         float_clamp(input->throttle, -1.0f, 1.0f) * vehicle->tuning.engine_force;
     vehicle->steer_angle = float_clamp(input->steer, -1.0f, 1.0f) * vehicle->tuning.max_steer;
     vehicle->brake_impulse = float_clamp(input->brake, 0.0f, 1.0f) * vehicle->tuning.brake_force;
+    if (vehicle->engine_force != before.engine_force ||
+        vehicle->brake_impulse != before.brake_impulse) {
+        joy_wake(world, commanded_body(world, command)->motion);
+    }
 }
 
 const CommandType JOY_SET_VEHICLE_INPUT = {"VINP",

@@ -20,6 +20,11 @@ bool joy_check_wheel(JoyError *error, const Wheel *wheel);
 // At the start of a step: casts every wheel's ray, and applies its spring and tyre.
 void joy_update_vehicles(JoyWorld *world);
 
+// What a wheel stood on in the last step, if that is still there; otherwise NULL.
+static inline const Body *ground_of(const JoyWorld *world, const Wheel *wheel) {
+    return body_at(world, (SlotReference){wheel->ground_slot, wheel->ground_generation});
+}
+
 static inline float steer_angle_of(const Vehicle *vehicle, const Wheel *wheel) {
     return wheel->roles & WHEEL_STEERS ? vehicle->steer_angle : 0.0f;
 }

@@ -3,6 +3,7 @@
 #include "physics/envelope.h"
 #include "physics/motion.h"
 #include "physics/raycast.h"
+#include "physics/sleep.h"
 #include "physics/vehicle.h"
 
 typedef struct Chassis {
@@ -11,6 +12,7 @@ typedef struct Chassis {
     const Body *body;
     Motion *motion;
     Frame axes;
+    JoyVec3 centre; // of mass, from its position
     float mass;
     float step;
 } Chassis;
@@ -37,9 +39,8 @@ static JoyVec3 along_ground(JoyVec3 direction, JoyVec3 normal) {
 }
 
 static bool find_ground(const Chassis *chassis, Wheel *wheel, Footing *footing) {
-    JoyVec3 centre = chassis->motion->pose.position;
     JoyVec3 mount = frame_from(chassis->axes, wheel->mount);
-    Ray ray = {vec3_add(centre, mount), vec3_negate(chassis->axes.y),
+    Ray ray = {vec3_add(chassis->motion->pose.position, mount), vec3_negate(chassis->axes.y),
                wheel->rest_length + wheel->radius};
     RayHit hit;
     const Body *ground =
@@ -52,16 +53,20 @@ static bool find_ground(const Chassis *chassis, Wheel *wheel, Footing *footing) 
     wheel->normal = hit.normal;
     wheel->ground_slot = ground ? slot_of(chassis->world, ground) : NO_INDEX;
     wheel->ground_generation = ground ? ground->generation : 0;
+    wheel->ground_revision = ground ? ground->revision : 0;
     wheel->length =
         ground ? float_clamp(hit.distance - wheel->radius, wheel->rest_length - wheel->max_travel,
                              wheel->rest_length + wheel->max_travel)
                : wheel->rest_length;
     if (ground) {
-        *footing = (Footing){.wheel = wheel,
-                             .ground = motion_of(chassis->world, ground),
-                             .arm = vec3_add_scaled(mount, ray.direction, hit.distance),
-                             .ground_arm =
-                                 vec3_sub(wheel->point, pose_of(chassis->world, ground)->position)};
+        if (ground->kind == BODY_DYNAMIC && !is_awake(chassis->world, ground->motion)) {
+            joy_wake(chassis->world, ground->motion);
+        }
+        *footing = (Footing){
+            .wheel = wheel,
+            .ground = motion_of(chassis->world, ground),
+            .arm = vec3_add_scaled(vec3_sub(mount, chassis->centre), ray.direction, hit.distance),
+            .ground_arm = vec3_sub(wheel->point, motion_centre(motion_of(chassis->world, ground)))};
     }
     return ground;
 }
@@ -84,13 +89,13 @@ static void load_spring(const Chassis *chassis, Footing *footing) {
 // Joy's measure of a sideways push: it has the squared length of the spin where the true one has a
 // product. Cars are tuned to it.
 static float side_response(const Motion *motion, JoyVec3 arm, JoyVec3 axle) {
-    JoyVec3 spin = motion_spin_from(motion, vec3_cross(arm, axle));
+    JoyVec3 spin = joy_spin_from(motion, vec3_cross(arm, axle));
     return motion->inverse_mass + vec3_dot(spin, spin);
 }
 
 static float forward_response(const Motion *motion, JoyVec3 arm, JoyVec3 forward) {
     JoyVec3 moment = vec3_cross(arm, forward);
-    return motion->inverse_mass + vec3_dot(moment, motion_spin_from(motion, moment));
+    return motion->inverse_mass + vec3_dot(moment, joy_spin_from(motion, moment));
 }
 
 // Stretches a tyre along a direction, and returns the speed that it works against. The stretch
@@ -173,9 +178,10 @@ static void push_ground(const Chassis *chassis, const Footing *footing) {
 
 static void set_rolling(const Chassis *chassis, const Footing *footing) {
     Wheel *wheel = footing->wheel;
-    JoyVec3 velocity =
-        vec3_sub(motion_velocity_at(chassis->motion, frame_from(chassis->axes, wheel->mount)),
-                 motion_velocity_at(footing->ground, footing->ground_arm));
+    JoyVec3 velocity = vec3_sub(
+        motion_velocity_at(chassis->motion,
+                           vec3_sub(frame_from(chassis->axes, wheel->mount), chassis->centre)),
+        motion_velocity_at(footing->ground, footing->ground_arm));
     float speed = vec3_dot(along_ground(chassis->axes.z, wheel->normal), velocity);
     wheel->spin_step = tame(chassis->step * speed / wheel->radius, MAX_SPEED);
 }
@@ -220,6 +226,7 @@ static void update_vehicle(JoyWorld *world, const Vehicle *vehicle) {
                        .body = body,
                        .motion = motion,
                        .axes = frame_of_quat(motion->pose.quaternion),
+                       .centre = motion_centre_offset(motion),
                        .mass = 1.0f / motion->inverse_mass,
                        .step = world->settings.fixed_step};
     Wheel *wheels = world->wheels.items + vehicle->first_wheel;
@@ -237,8 +244,32 @@ static void update_vehicle(JoyWorld *world, const Vehicle *vehicle) {
     }
 }
 
+// A wheel is no contact, so a sleeping car looks at its ground for itself.
+static bool ground_has_stirred(const JoyWorld *world, const Vehicle *vehicle) {
+    for (uint32_t i = 0; i < vehicle->wheel_count; i++) {
+        const Wheel *wheel = &world->wheels.items[vehicle->first_wheel + i];
+        if (wheel->ground_slot == NO_INDEX) {
+            continue;
+        }
+        const Body *ground = ground_of(world, wheel);
+        if (!ground || ground->revision != wheel->ground_revision ||
+            (is_awake(world, ground->motion) && (!is_ready_to_sleep(motion_of(world, ground)) ||
+                                                 motion_is_moving(motion_of(world, ground))))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void joy_update_vehicles(JoyWorld *world) {
     for (uint32_t i = 0; i < world->vehicles.count; i++) {
-        update_vehicle(world, &world->vehicles.items[i]);
+        const Vehicle *vehicle = &world->vehicles.items[i];
+        uint32_t motion = world->bodies.items[vehicle->slot].motion;
+        if (!is_awake(world, motion) && ground_has_stirred(world, vehicle)) {
+            joy_wake(world, motion);
+        }
+        if (is_awake(world, motion)) {
+            update_vehicle(world, vehicle);
+        }
     }
 }

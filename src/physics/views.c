@@ -1,18 +1,46 @@
 #include "physics/views.h"
 
+#include "core/sort.h"
+
 void joy_remember_poses(JoyWorld *world) {
-    for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
         uint32_t index = world->motion_order.items[rank];
         world->previous_poses.items[index] = world->motions.items[index].pose;
     }
 }
 
 void joy_publish_poses(JoyWorld *world) {
-    for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
         const Motion *motion = &world->motions.items[world->motion_order.items[rank]];
         world->poses.items[motion->slot] = motion->pose;
     }
     world->presented_poses_are_current = false;
+}
+
+void joy_publish_all_poses(JoyWorld *world) {
+    joy_publish_poses(world);
+    for (uint32_t rank = world->counters.awake_count; rank < world->counters.moving_count; rank++) {
+        const Motion *motion = &world->motions.items[world->motion_order.items[rank]];
+        show_still_pose(world, motion->slot, motion->pose);
+    }
+}
+
+uint32_t joy_world_moved_slots(JoyWorld *world, const uint32_t **slots) {
+    uint32_t *moved = world->found.items;
+    uint32_t count = world->counters.awake_count;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        moved[rank] = world->motions.items[world->motion_order.items[rank]].slot;
+    }
+    world->fell_asleep.count =
+        joy_sort_distinct(world->fell_asleep.items, world->fell_asleep.count);
+    for (uint32_t i = 0; i < world->fell_asleep.count; i++) {
+        const Body *body = &world->bodies.items[world->fell_asleep.items[i]];
+        if (body->motion != 0 && !is_awake(world, body->motion)) {
+            moved[count++] = world->fell_asleep.items[i];
+        }
+    }
+    *slots = moved;
+    return count;
 }
 
 static JoyPose blended_pose(const JoyWorld *world, uint32_t motion) {
@@ -21,7 +49,8 @@ static JoyPose blended_pose(const JoyWorld *world, uint32_t motion) {
 }
 
 JoyPose joy_presented_pose(const JoyWorld *world, const Body *body) {
-    return body->motion ? blended_pose(world, body->motion) : body->pose;
+    return is_awake(world, body->motion) ? blended_pose(world, body->motion)
+                                         : *pose_of(world, body);
 }
 
 uint32_t joy_world_slot_count(const JoyWorld *world) { return world->bodies.count; }
@@ -32,7 +61,7 @@ const double *joy_world_slot_keys(const JoyWorld *world) { return world->slot_ke
 
 const JoyPose *joy_world_presented_poses(JoyWorld *world) {
     if (!world->presented_poses_are_current) {
-        for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
+        for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
             uint32_t index = world->motion_order.items[rank];
             world->presented_poses.items[world->motions.items[index].slot] =
                 blended_pose(world, index);

@@ -11,10 +11,6 @@ JoyWorldOptions joy_world_defaults(void) {
 }
 
 bool joy_check_world_options(JoyError *error, const JoyWorldOptions *options) {
-    if (options->sleep) {
-        joy_fail(error, JOY_INVALID_ARGUMENT, "sleep", "must be false: bodies cannot sleep yet");
-        return false;
-    }
     return joy_check_range(error, "fixedStep", options->fixed_step, 0.001f, 1.0f) &&
            joy_check_count(error, "maxSubSteps", options->max_sub_steps, 1, 120) &&
            joy_check_vector(error, "gravity", options->gravity, MAX_SPEED) &&
@@ -26,7 +22,8 @@ JoyWorld *joy_world_allocate(void) {
     JoyWorld *world = joy_allocate_zeroed(1, sizeof *world);
     if (world) {
         world->identity = joy_next_identity();
-        world->slots_by_key.has_values = true;
+        world->slots_by_key.has_values = world->touch_places.has_values = true;
+        world->contact_index.first_links.has_values = true;
     }
     return world;
 }
@@ -41,10 +38,12 @@ JoyStatus joy_world_create(const JoyWorldOptions *options, JoyWorld **world, Joy
         return joy_fail_out_of_memory(error);
     }
     made->settings = (Settings){options->gravity, options->fixed_step, options->solver_substeps,
-                                options->max_contacts};
+                                options->max_contacts, options->sleep};
     made->max_sub_steps = options->max_sub_steps;
     made->counters.free_slot = NO_INDEX;
     ARRAY_PUSH(made->motions) = RESTING_MOTION;
+    made->motions.items[0].rank = NO_INDEX;
+    ARRAY_PUSH(made->parked_lists) = 0;
     ARRAY_PUSH(made->envelopes) = (Envelope){0};
     ARRAY_PUSH(made->previous_poses) = (JoyPose){0};
     *world = made;

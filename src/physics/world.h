@@ -34,13 +34,14 @@ typedef struct Counters {
 // Counts that follow from the bodies.
 typedef struct Census {
     uint32_t bodies;
-    uint32_t fixed_bodies, sensors; // enabled ones
+    uint32_t fixed_bodies, kinematic_bodies, sensors; // enabled ones
 } Census;
 
 // Each reporting body's touches and events, made when first asked for.
 typedef struct ContactLink {
     JoyBody other;
-    uint32_t list; // 0: touching, 1: started, 2: ended
+    uint16_t list; // 0: touching, 1: started, 2: ended
+    bool is_sensed;
     uint32_t next;
 } ContactLink;
 
@@ -70,15 +71,16 @@ struct JoyWorld {
     JOY_ARRAY(uint32_t) stirred; // the motions whose envelopes have flags
     JOY_ARRAY(NearPair) near_pairs;
     JOY_ARRAY(Manifold) manifolds;
-    JOY_ARRAY(Manifold) parked;       // those of sleeping bodies, and free records
-    JOY_ARRAY(uint32_t) parked_lists; // by B's motion, as Manifold.next; list 0 has the free records
+    JOY_ARRAY(Manifold) parked; // those of sleeping bodies, and free records
+    JOY_ARRAY(uint32_t)
+    parked_lists; // by B's motion, as Manifold.next; list 0 has the free records
     JOY_ARRAY(SensorPair) sensor_pairs;
     JOY_ARRAY(uint32_t) sensor_searches; // fixed bodies' slots; just NO_INDEX for every sensor
 
     // Presentation.
     JOY_ARRAY(JoyPose) previous_poses; // by motion index
-    JOY_ARRAY(Event) events;            // of the last step or tick call
-    JOY_ARRAY(uint32_t) fell_asleep;    // slots, in that call
+    JOY_ARRAY(Event) events;           // of the last step or tick call
+    JOY_ARRAY(uint32_t) fell_asleep;   // slots, in that call
     uint32_t max_sub_steps;
 
     // Derived.
@@ -112,7 +114,7 @@ struct JoyWorld {
 };
 
 extern const JoyStateTable JOY_WORLD_STATE;
-extern const JoyLayout JOY_MOTION_LAYOUT;
+extern const JoyLayout JOY_BODY_LAYOUT, JOY_MOTION_LAYOUT;
 
 // A world with nothing in it, not even motion 0. NULL if memory ran out.
 JoyWorld *joy_world_allocate(void);
@@ -162,13 +164,18 @@ static inline const JoyPose *pose_of(const JoyWorld *world, const Body *body) {
 
 static inline Shape shape_of(const JoyWorld *world, const Body *body) {
     const BodyShape *shape = &body->shape;
-    return body->asset
-               ? (Shape){.type = shape->type, .scale = shape->size, .asset = world->shapes.items[slot_of(world, body)]}
-               : (Shape){shape->type, shape->size, shape->radius, {1.0f, 1.0f, 1.0f}, NULL};
+    return body->asset ? (Shape){.type = shape->type,
+                                 .scale = shape->size,
+                                 .asset = world->shapes.items[slot_of(world, body)]}
+                       : (Shape){shape->type, shape->size, shape->radius, {1.0f, 1.0f, 1.0f}, NULL};
 }
 
 static inline Collider collider_of(const JoyWorld *world, const Body *body) {
     return (Collider){shape_of(world, body), *pose_of(world, body), body->surface};
+}
+
+static inline bool is_enabled(const Body *body) {
+    return body->kind != BODY_FREE && !(body->flags & BODY_DISABLED);
 }
 
 // False for motion 0.

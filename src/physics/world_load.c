@@ -2,8 +2,10 @@
 #include "core/state_save.h"
 #include "physics/body_options.h"
 #include "physics/body_store.h"
-#include "physics/broad_phase.h"
+#include "physics/character/character.h"
 #include "physics/envelope.h"
+#include "physics/joints/joints.h"
+#include "physics/touches.h"
 #include "physics/validate.h"
 #include "physics/views.h"
 
@@ -36,11 +38,15 @@ static JoyStatus derive_bodies(JoyWorld *world, JoyError *error) {
         if (body->kind != BODY_FREE && joy_world_find_body(world, body->key).id != 0.0) {
             return joy_fail_damaged(error, "body %u has another body's key", slot);
         }
-        joy_index_body(world, slot);
+        joy_enter_body(world, slot);
         if (body->motion != 0) {
-            joy_derive_motion(motion_of(world, body), body);
+            joy_derive_motion(world, body);
         }
     }
+    if (!joy_settle_assets(&world->assets)) {
+        return joy_fail_damaged(error, "it holds a shape that no body has");
+    }
+    world->motions.items[0].rank = NO_INDEX;
     for (uint32_t rank = 0; rank < world->motion_order.count; rank++) {
         world->motions.items[world->motion_order.items[rank]].rank = rank;
     }
@@ -53,52 +59,30 @@ static JoyStatus derive_bodies(JoyWorld *world, JoyError *error) {
 
 // With no caches, each moving body starts as if it had just been made.
 static void start_caches(JoyWorld *world) {
-    world->envelopes.count = world->motions.count;
-    world->envelopes.items[0] = (Envelope){0};
-    for (uint32_t rank = 0; rank < world->motion_order.count; rank++) {
-        uint32_t index = world->motion_order.items[rank];
-        world->envelopes.items[index] = (Envelope){.flags = ENVELOPE_REPLACED};
-        if (rank < world->counters.moving_count) {
-            world->envelopes.items[index].fat_box = EMPTY_BOX;
-            joy_refit_envelope(world, index);
-        }
-    }
-}
-
-static JoyStatus index_caches(JoyWorld *world, JoyError *error) {
+    world->envelopes.count = world->parked_lists.count = world->motions.count;
+    memset(world->envelopes.items, 0, world->motions.count * sizeof(Envelope));
+    memset(world->parked_lists.items, 0, world->motions.count * sizeof(uint32_t));
     for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
-        uint32_t index = world->motion_order.items[rank];
-        joy_tree_place(&world->moving_tree, index, world->envelopes.items[index].fat_box);
+        joy_refit_envelope(world, world->motion_order.items[rank]);
     }
-    uint32_t near_count = world->near_pairs.count;
-    if (!joy_map_reserve(&world->pair_set, near_count + world->manifolds.count)) {
-        return joy_fail_out_of_memory(error);
-    }
-    for (uint32_t i = 0; i < near_count + world->manifolds.count; i++) {
-        uint64_t key = pair_key(i < near_count ? world->near_pairs.items[i].pair
-                                               : world->manifolds.items[i - near_count].pair);
-        if (map_contains(&world->pair_set, key)) {
-            return joy_fail_damaged(error, "two bodies are paired twice");
-        }
-        joy_map_add(&world->pair_set, key, 0);
-    }
-    return JOY_OK;
+    ARRAY_PUSH(world->sensor_searches) = NO_INDEX;
 }
 
 static JoyStatus load(JoyWorld *world, const uint8_t *saved, size_t size, JoyError *error) {
     bool has_caches = false;
     if (joy_state_load(&JOY_WORLD_STATE, world, saved, size, &WORLD_SAVE, &has_caches, error) !=
             JOY_OK ||
-        joy_validate_description(world, error) != JOY_OK || derive_bodies(world, error) != JOY_OK) {
+        joy_validate_description(world, error) != JOY_OK || derive_bodies(world, error) != JOY_OK ||
+        joy_load_joints(world, has_caches, error) != JOY_OK ||
+        joy_load_characters(world, error) != JOY_OK || joy_load_touches(world, error) != JOY_OK) {
         return error->status;
     }
     if (!has_caches) {
         start_caches(world);
-    } else if (joy_validate_caches(world, error) != JOY_OK ||
-               index_caches(world, error) != JOY_OK) {
+    } else if (joy_load_caches(world, error) != JOY_OK) {
         return error->status;
     }
-    joy_publish_poses(world);
+    joy_publish_all_poses(world);
     world->pacing.interpolation = 1.0;
     return JOY_OK;
 }

@@ -1,5 +1,6 @@
 // Which of a world's members are state, and the calls that hash, copy and restore them.
 #include "physics/body_store.h"
+#include "physics/events.h"
 #include "physics/recording/recorder.h"
 #include "physics/views.h"
 
@@ -9,28 +10,33 @@ static const JoyLayout SETTINGS_LAYOUT =
     LAYOUT(Settings, FIELD(Settings, gravity, FIELD_F32, "gravity"),
            FIELD(Settings, fixed_step, FIELD_F32, "fixedStep"),
            FIELD(Settings, solver_substeps, FIELD_U32, "solverSubsteps"),
-           FIELD(Settings, max_contacts, FIELD_U32, "maxContacts"));
+           FIELD(Settings, max_contacts, FIELD_U32, "maxContacts"),
+           FIELD(Settings, sleep, FIELD_U32, "sleep"));
 
 static const JoyLayout COUNTERS_LAYOUT =
     LAYOUT(Counters, FIELD(Counters, tick, FIELD_F64, "tickCount"),
            FIELD(Counters, next_serial, FIELD_F64, "bodiesEverMade"),
            FIELD(Counters, free_slot, FIELD_U32, "freeSlot"),
-           FIELD(Counters, moving_count, FIELD_U32, "movingBodies"));
+           FIELD(Counters, moving_count, FIELD_U32, "movingBodies"),
+           FIELD(Counters, awake_count, FIELD_U32, "awakeBodies"));
 
-static const JoyLayout BODY_LAYOUT = LAYOUT(
-    Body, FIELD(Body, shape.type, FIELD_U32, "shape"),
-    FIELD(Body, shape.half_extents, FIELD_F32, "halfExtents"),
-    FIELD(Body, shape.radius, FIELD_F32, "radius"),
+const JoyLayout JOY_BODY_LAYOUT = LAYOUT(
+    Body, FIELD(Body, shape.type, FIELD_U32, "shape"), FIELD(Body, asset, FIELD_U32, "shape"),
+    FIELD(Body, shape.size, FIELD_F32, "size"), FIELD(Body, shape.radius, FIELD_F32, "radius"),
     FIELD(Body, pose.position, FIELD_F32, "position"),
     FIELD(Body, pose.quaternion, FIELD_F32, "quaternion"), FIELD(Body, kind, FIELD_U32, "kind"),
-    FIELD(Body, motion, FIELD_U32, "motion"), FIELD(Body, category, FIELD_U32, "category"),
-    FIELD(Body, mask, FIELD_U32, "mask"), FIELD(Body, group, FIELD_U32, "group"),
-    FIELD(Body, friction, FIELD_F32, "friction"),
-    FIELD(Body, restitution, FIELD_F32, "restitution"), FIELD(Body, mass, FIELD_F32, "mass"),
-    FIELD(Body, density, FIELD_F32, "density"),
+    FIELD(Body, motion, FIELD_U32, "motion"), FIELD(Body, flags, FIELD_U32, "flags"),
+    FIELD(Body, surface.is_sensor, FIELD_U32, "sensor"),
+    FIELD(Body, surface.category, FIELD_U32, "category"),
+    FIELD(Body, surface.mask, FIELD_U32, "mask"), FIELD(Body, group, FIELD_U32, "group"),
+    FIELD(Body, surface.friction, FIELD_F32, "friction"),
+    FIELD(Body, surface.restitution, FIELD_F32, "restitution"),
+    FIELD(Body, mass, FIELD_F32, "mass"), FIELD(Body, density, FIELD_F32, "density"),
     FIELD(Body, linear_damping, FIELD_F32, "linearDamping"),
     FIELD(Body, angular_damping, FIELD_F32, "angularDamping"),
     FIELD(Body, gravity_scale, FIELD_F32, "gravityScale"),
+    FIELD(Body, centre, FIELD_F32, "centerOfMass"), FIELD(Body, revision, FIELD_U32, "revision"),
+    FIELD(Body, joint_link, FIELD_U32, "firstJoint"),
     FIELD(Body, generation, FIELD_U32, "generation"), FIELD(Body, next_free, FIELD_U32, "nextFree"),
     FIELD(Body, key, FIELD_F64, "key"), FIELD(Body, serial, FIELD_F64, "serial"));
 
@@ -40,7 +46,9 @@ const JoyLayout JOY_MOTION_LAYOUT = LAYOUT(
     FIELD(Motion, velocity, FIELD_F32, "velocity"),
     FIELD(Motion, angular_velocity, FIELD_F32, "angularVelocity"),
     FIELD(Motion, force, FIELD_F32, "force"), FIELD(Motion, torque, FIELD_F32, "torque"),
-    FIELD(Motion, target, FIELD_F32, "target"), FIELD(Motion, has_target, FIELD_U32, "hasTarget"));
+    FIELD(Motion, target, FIELD_F32, "target"), FIELD(Motion, has_target, FIELD_U32, "hasTarget"),
+    FIELD(Motion, remainder, FIELD_F32, "remainder"),
+    FIELD(Motion, still_seconds, FIELD_F32, "stillSeconds"));
 
 static const JoyLayout VEHICLE_LAYOUT = LAYOUT(Vehicle, FIELD(Vehicle, slot, FIELD_U32, "slot"),
                                                FIELD(Vehicle, wheel_count, FIELD_U32, "wheelCount"),
@@ -66,7 +74,25 @@ static const JoyLayout WHEEL_LAYOUT = LAYOUT(
     FIELD(Wheel, forward_stretch, FIELD_F32, "forwardStretch"),
     FIELD(Wheel, slip, FIELD_F32, "slip"), FIELD(Wheel, point, FIELD_F32, "point"),
     FIELD(Wheel, normal, FIELD_F32, "normal"), FIELD(Wheel, ground_slot, FIELD_U32, "groundSlot"),
-    FIELD(Wheel, ground_generation, FIELD_U32, "groundGeneration"));
+    FIELD(Wheel, ground_generation, FIELD_U32, "groundGeneration"),
+    FIELD(Wheel, ground_revision, FIELD_U32, "groundRevision"));
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EVENT_FIELDS(Record, event)                                                                \
+    FIELD(Record, event type, FIELD_U32, "type"), FIELD(Record, event tick, FIELD_F64, "tick"),    \
+        FIELD(Record, event a, FIELD_U32, "a"), FIELD(Record, event b, FIELD_U32, "b"),            \
+        FIELD(Record, event key_a, FIELD_F64, "keyA"),                                             \
+        FIELD(Record, event key_b, FIELD_F64, "keyB"),                                             \
+        FIELD(Record, event point, FIELD_F32, "point"),                                            \
+        FIELD(Record, event normal, FIELD_F32, "normal"),                                          \
+        FIELD(Record, event speed, FIELD_F32, "speed"),                                            \
+        FIELD(Record, event strength, FIELD_F32, "strength")
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const JoyLayout EVENT_LAYOUT = LAYOUT(Event, EVENT_FIELDS(Event, ));
+
+static const JoyLayout TOUCH_LAYOUT =
+    LAYOUT(Touch, EVENT_FIELDS(Touch, start.), FIELD(Touch, has_started, FIELD_U32, "hasStarted"));
 
 static const JoyLayout PREVIOUS_POSE_LAYOUT =
     LAYOUT(JoyPose, FIELD(JoyPose, position, FIELD_F32, "position"),
@@ -80,19 +106,32 @@ static const JoyLayout NUMBER_LAYOUT = LAYOUT(uint32_t, {"value", 0, sizeof(uint
 static const JoyStateEntry ENTRIES[] = {
     {KIND_STATE, RECORD(settings), "OPTS", &SETTINGS_LAYOUT},
     {KIND_STATE, RECORD(counters), "CNTR", &COUNTERS_LAYOUT},
-    {KIND_STATE, STATE_PAGED(JoyWorld, bodies), "BODY", &BODY_LAYOUT, joy_unindex_body,
-     joy_index_body},
+    {KIND_STATE, STATE_PAGED(JoyWorld, bodies), "BODY", &JOY_BODY_LAYOUT, joy_leave_body,
+     joy_enter_body},
     {KIND_STATE, ARRAY(motions), "MOTN", &JOY_MOTION_LAYOUT},
     {KIND_STATE, ARRAY(motion_order), "ORDR", &NUMBER_LAYOUT},
     {KIND_STATE, ARRAY(vehicles), "VEHC", &VEHICLE_LAYOUT},
     {KIND_STATE, ARRAY(wheels), "WHEL", &WHEEL_LAYOUT},
+    {KIND_STATE, ARRAY(touches), "TUCH", &TOUCH_LAYOUT},
+    JOINT_STATE_ENTRIES CHARACTER_STATE_ENTRIES
+
     {KIND_STATE, ARRAY(envelopes), "ENVL"},
+    {KIND_STATE, ARRAY(stirred), "STIR"},
     {KIND_STATE, ARRAY(near_pairs), "NEAR"},
     {KIND_STATE, ARRAY(manifolds), "MANI"},
+    {KIND_STATE, ARRAY(parked), "PARK"},
+    {KIND_STATE, ARRAY(parked_lists), "LIST"},
+    {KIND_STATE, ARRAY(sensor_pairs), "SENS"},
+    {KIND_STATE, ARRAY(sensor_searches), "SRCH"},
 
     {KIND_PRESENTATION, ARRAY(previous_poses), "PREV", &PREVIOUS_POSE_LAYOUT},
     {KIND_PRESENTATION, RECORD(max_sub_steps), "PACE", &NUMBER_LAYOUT},
+    {KIND_PRESENTATION, ARRAY(events), "EVNT", &EVENT_LAYOUT},
 
+    {KIND_COPIED, ARRAY(fell_asleep)},
+    {KIND_COPIED, ARRAY(touch_places.keys)},
+    {KIND_COPIED, ARRAY(touch_places.values)},
+    {KIND_COPIED, RECORD(touch_places.count)},
     {KIND_COPIED, ARRAY(pair_set.keys)},
     {KIND_COPIED, RECORD(pair_set.count)},
     {KIND_COPIED, ARRAY(moving_tree.nodes)},
@@ -112,10 +151,24 @@ static const JoyStateEntry ENTRIES[] = {
     {KIND_REBUILT, ARRAY(poses)},
     {KIND_REBUILT, ARRAY(presented_poses)},
     {KIND_REBUILT, ARRAY(slot_keys)},
+    {KIND_REBUILT, ARRAY(shapes)},
+    {KIND_REBUILT, ARRAY(contact_index.first_links.keys)},
+    {KIND_REBUILT, ARRAY(contact_index.first_links.values)},
+    {KIND_REBUILT, ARRAY(contact_index.links)},
+    {KIND_REBUILT, ARRAY(contact_index.answer)},
     {KIND_REBUILT, ARRAY(found)},
+    {KIND_REBUILT, ARRAY(answer)},
 };
 
-const JoyStateTable JOY_WORLD_STATE = {ENTRIES, sizeof ENTRIES / sizeof *ENTRIES};
+static JoyStatus read_shape(const uint8_t *data, size_t size, JoyAsset **asset, JoyError *error) {
+    JoyShape *shape = NULL;
+    JoyStatus status = joy_shape_read(data, size, &shape, error);
+    *asset = (JoyAsset *)shape;
+    return status;
+}
+
+const JoyStateTable JOY_WORLD_STATE = {ENTRIES, sizeof ENTRIES / sizeof *ENTRIES,
+                                       offsetof(JoyWorld, assets), read_shape};
 
 JoyStatus joy_world_check_readable(JoyWorld *world, const JoyCheckpoint *at) {
     if (!at) {
@@ -150,7 +203,8 @@ JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint) {
     }
     JoyJournalMark now = world->journal.mark;
     joy_state_restore(&JOY_WORLD_STATE, world, checkpoint);
-    joy_publish_poses(world);
+    joy_publish_all_poses(world);
+    joy_show_events_from(world, 0);
     world->is_poisoned = false;
     JoyJournalMark then = world->journal.mark;
     world->journal.mark = now;

@@ -5,7 +5,17 @@
 const JoyArchiveKind JOY_RECORDING = {"RECD", "recording"};
 
 uint64_t joy_step_digest(const JoyWorld *world) {
-    return joy_hash_bytes(world->motions.items, world->motions.count * sizeof(Motion));
+    uint64_t digest = 0;
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
+        uint64_t words[offsetof(Motion, force) / sizeof(uint64_t)];
+        memcpy(words, &world->motions.items[world->motion_order.items[rank]], sizeof words);
+        uint64_t hash = 0;
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+            hash = hash_combine(hash, words[i]);
+        }
+        digest = hash_combine(digest, hash);
+    }
+    return digest;
 }
 
 JoyStatus joy_read_state_entry(const JoySection *entry, StateEntry *state, JoyError *error) {

@@ -8,7 +8,7 @@ extern const JoyArchiveKind JOY_RECORDING;
 
 // A StateEntry and then a save: the start of the recording, or a restore.
 #define STATE_TAG "STAT"
-// The digest after a fixed step. In a detailed recording every moving body's motion follows.
+// The digest after a fixed step. In a detailed recording every awake body's motion follows.
 #define STEP_TAG "STEP"
 // The world's full hash at this point.
 #define HASH_TAG "HASH"
@@ -26,8 +26,8 @@ typedef struct StateEntry {
     uint32_t unused;
 } StateEntry;
 
-// A hash of the motions alone. It is cheap enough for every step, and any difference that matters
-// reaches it within one more.
+// A hash of the awake bodies' poses and velocities. It is cheap enough for every step, and any
+// difference that matters reaches it within one more.
 uint64_t joy_step_digest(const JoyWorld *world);
 
 // Checks the length of an entry with one of these tags, and reads its front part.

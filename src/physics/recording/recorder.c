@@ -30,7 +30,7 @@ void joy_record_step(JoyWorld *world) {
     uint64_t digest = joy_step_digest(world);
     uint32_t start = journal_begin_entry(journal, STEP_TAG);
     joy_buffer_append(&journal->buffer, &digest, sizeof digest);
-    for (uint32_t rank = 0; journal->is_detailed && rank < world->counters.moving_count; rank++) {
+    for (uint32_t rank = 0; journal->is_detailed && rank < world->counters.awake_count; rank++) {
         joy_layout_write(&JOY_MOTION_LAYOUT, &world->motions.items[world->motion_order.items[rank]],
                          &journal->buffer);
     }

@@ -50,8 +50,9 @@ JoyStatus joy_replay_entry(Replay *replay, const JoySection *entry, JoyError *er
     if (!is_result_entry(entry)) {
         Command command;
         JoyStatus status = joy_read_command(entry, &replay->storage, &command, error);
-        return status != JOY_OK ? status
-                                : outcome(replay, joy_submit(replay->world, &command), error);
+        return status != JOY_OK
+                   ? status
+                   : outcome(replay, joy_submit_recorded(replay->world, &command), error);
     }
     uint64_t recorded = 0;
     if (joy_read_hash_entry(entry, &recorded, error) != JOY_OK) {

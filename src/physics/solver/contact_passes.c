@@ -31,7 +31,7 @@ JOY_INLINE void apply_to_side(SolverBody *const *bodies, const SideLanes *side, 
                 wide_symmetric_mul(side->inverse_inertia, moment), subtract);
     add_to_rows((Wide *[]){&lanes[0]->velocity, &lanes[1]->velocity, &lanes[2]->velocity,
                            &lanes[3]->velocity},
-                wide3_scale(impulse, side->inverse_mass), subtract);
+                wide3_mul(impulse, side->inverse_mass), subtract);
 }
 
 // Both are in world space and act on B; A gets their opposites. One point has no torque.

@@ -19,8 +19,21 @@ JOY_INLINE Wide3 mix(Wide3 a, Wide p, Wide3 b, Wide q) {
     return wide3_sub_scaled(wide3_scale(a, p), b, q);
 }
 
+// The inverse masses along the world's axes, seen in a manifold's frame.
+JOY_NOINLINE void locked_response(const SideLanes *side, const WideFrame *frame,
+                                  WideSymmetric *linear) {
+    Wide3 given = side->inverse_mass;
+    Wide soft = wide_mul(wide_max(wide_max(given.x, given.y), given.z), wide_splat(LOCK_SOFTNESS));
+    Wide3 mass = {wide_max(given.x, soft), wide_max(given.y, soft), wide_max(given.z, soft)};
+    Wide3 x = wide_frame_into(*frame, wide3_mul(frame->x, mass));
+    Wide3 y = wide_frame_into(*frame, wide3_mul(frame->y, mass));
+    *linear =
+        (WideSymmetric){x.x, x.y, x.z, y.y, y.z, wide3_dot(frame->z, wide3_mul(frame->z, mass))};
+}
+
 // An impulse along axis e gives the spin I (r x e), which moves the centre by that spin x r.
-JOY_INLINE Response response_of(const SideLanes *side, WideFrame frame) {
+JOY_INLINE Response response_of(const SideLanes *side, const WideFrame *axes, bool has_locks) {
+    WideFrame frame = *axes;
     Wide3 r = wide_frame_into(frame, side->arm);
     Wide3 x = wide_frame_into(frame, wide_symmetric_mul(side->inverse_inertia, frame.x));
     Wide3 world_y = wide_symmetric_mul(side->inverse_inertia, frame.y);
@@ -30,11 +43,17 @@ JOY_INLINE Response response_of(const SideLanes *side, WideFrame frame) {
     Wide3 from_x = wide3_cross(spins.x, r);
     Wide3 from_y = wide3_cross(spins.y, r);
     Wide3 from_z = wide3_cross(spins.z, r);
-    Wide mass = side->inverse_mass;
-    return (Response){{wide_add(from_x.x, mass), from_x.y, from_x.z, wide_add(from_y.y, mass),
-                       from_y.z, wide_add(from_z.z, mass)},
-                      {x.x, x.y, x.z, y.y, y.z, z.z},
-                      spins};
+    WideSymmetric linear = {from_x.x, from_x.y, from_x.z, from_y.y, from_y.z, from_z.z};
+    if (has_locks) {
+        WideSymmetric own;
+        locked_response(side, axes, &own);
+        linear = symmetric_add(linear, own);
+    } else {
+        linear.xx = wide_add(linear.xx, side->inverse_mass.x);
+        linear.yy = wide_add(linear.yy, side->inverse_mass.x);
+        linear.zz = wide_add(linear.zz, side->inverse_mass.x);
+    }
+    return (Response){linear, {x.x, x.y, x.z, y.y, y.z, z.z}, spins};
 }
 
 JOY_INLINE Response response_add(Response a, Response b) {
@@ -49,13 +68,17 @@ JOY_INLINE Wide inverse_or_zero(Wide a) {
                        wide_zero());
 }
 
-JOY_INLINE void load_side(const Solver *solver, const uint32_t *indices, Wide3 arm,
+// Returns the inverse masses without their locks.
+JOY_INLINE Wide load_side(const Solver *solver, const uint32_t *indices, Wide3 arm,
                           SolverBody **bodies, SideLanes *side) {
     UNROLLED for (int lane = 0; lane < 4; lane++) { bodies[lane] = &solver->bodies[indices[lane]]; }
     const SolverInertia *inertias[4] = FOUR_RECORDS(solver->inertias, indices);
     WideQuad first = WIDE_GATHER(inertias, first);
     WideQuad second = WIDE_GATHER(inertias, second);
-    *side = (SideLanes){arm, first.w, {first.x, first.y, first.z, second.x, second.y, second.z}};
+    Wide3 along_axes = solver->has_locks ? wide3_of(WIDE_GATHER(inertias, along_axes))
+                                         : (Wide3){first.w, first.w, first.w};
+    *side = (SideLanes){arm, along_axes, {first.x, first.y, first.z, second.x, second.y, second.z}};
+    return first.w;
 }
 
 // How far a side has gone since its manifold was made: twice the vector part of now * conj(then).
@@ -70,8 +93,8 @@ JOY_INLINE Movement displacement(const Solver *solver, const uint32_t *indices, 
 }
 
 JOY_INLINE Wide3 positions(const Solver *solver, const uint32_t *indices) {
-    const Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, indices);
-    return wide3_of(WIDE_GATHER(motions, pose.position));
+    const Envelope *envelopes[4] = FOUR_RECORDS(solver->world->envelopes.items, indices);
+    return wide3_of(WIDE_GATHER(envelopes, position));
 }
 
 // The change in the normal rows since the manifolds were made.
@@ -191,10 +214,10 @@ JOY_INLINE void prepare_block(Solver *solver, ContactBlock *block, int point_cou
     block->frame = (WideFrame){normal, tangent, wide3_cross(normal, tangent)};
     WideQuad arm_a = WIDE_GATHER(manifolds, arm_a);
     WideQuad arm_b = WIDE_GATHER(manifolds, arm_b);
-    load_side(solver, a, wide3_of(arm_a), block->bodies_a, &block->a);
+    Wide lightness_a = load_side(solver, a, wide3_of(arm_a), block->bodies_a, &block->a);
     load_side(solver, b, wide3_of(arm_b), block->bodies_b, &block->b);
 
-    WideMask yields = wide_greater(block->a.inverse_mass, wide_zero());
+    WideMask yields = wide_greater(lightness_a, wide_zero());
     block->softness = wide_select(yields, wide_splat(solver->contact.softness),
                                   wide_splat(solver->fixed_contact.softness));
     block->stiffness = wide_select(yields, wide_splat(solver->contact.stiffness),
@@ -202,9 +225,9 @@ JOY_INLINE void prepare_block(Solver *solver, ContactBlock *block, int point_cou
     block->friction = arm_a.w;
     block->total_impulse = wide_zero();
 
-    Response response = response_of(&block->b, block->frame);
+    Response response = response_of(&block->b, &block->frame, solver->has_locks);
     if (block->a_moves) {
-        response = response_add(response, response_of(&block->a, block->frame));
+        response = response_add(response, response_of(&block->a, &block->frame, solver->has_locks));
     }
     prepare_friction(block, &response, point_count);
     prepare_points(block, &response, drift_since_made(solver, block, a, b, point_count),

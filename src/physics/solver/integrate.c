@@ -1,5 +1,6 @@
 // The bodies' side of the solver: forces in, movement summed, poses out.
 #include "physics/envelope.h"
+#include "physics/motion.h"
 #include "physics/solver/stages.h"
 
 JOY_INLINE Wide clamp_size(Wide a, float limit) {
@@ -64,15 +65,20 @@ JOY_INLINE WideQuad rows_of(Wide3 a) { return wide_quad(a, wide_zero()); }
 
 JOY_INLINE void load_four(Solver *solver, const uint32_t *indices) {
     const Settings *settings = &solver->world->settings;
-    const Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, indices);
+    Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, indices);
     SolverInertia *inertias[4] = FOUR_RECORDS(solver->inertias, indices);
     SolverDrive *drives[4] = FOUR_RECORDS(solver->drives, indices);
 
-    WideFrame axes = wide_frame_of_quat(WIDE_GATHER(motions, pose.quaternion));
+    WideQuad turn = WIDE_GATHER(motions, pose.quaternion);
+    if (traits_of_four(motions) & TRAIT_OFF_CENTRE) {
+        turn = wide_quat_mul(turn, WIDE_GATHER(motions, principal_axes));
+    }
+    WideFrame axes = wide_frame_of_quat(turn);
     WideQuad inverse = WIDE_GATHER(motions, inverse_inertia);
     WideSymmetric inertia = rotate_diagonal(axes, wide3_of(inverse));
     WIDE_SCATTER(inertias, first, (WideQuad){inertia.xx, inertia.xy, inertia.xz, inverse.w});
     WIDE_SCATTER(inertias, second, rows_of((Wide3){inertia.yy, inertia.yz, inertia.zz}));
+    WIDE_SCATTER(inertias, along_axes, rows_of((Wide3){inverse.w, inverse.w, inverse.w}));
 
     Wide substep = wide_splat(solver->substep);
     WideQuad force = WIDE_GATHER(motions, force);
@@ -90,34 +96,64 @@ JOY_INLINE void load_four(Solver *solver, const uint32_t *indices) {
     WIDE_SCATTER(drives, free_spin, rows_of(wide3_add(spin, wide_frame_from(axes, change))));
 }
 
+JOY_INLINE Wide row_of(JoyVec3 a) { return wide_make(a.x, a.y, a.z, 0.0f); }
+
+// A body with a locked turn does not tumble.
+JOY_NOINLINE void load_locks(Solver *solver, uint32_t index) {
+    const Motion *motion = &solver->world->motions.items[index];
+    SolverInertia *inertia = &solver->inertias[index];
+    SolverDrive *drive = &solver->drives[index];
+    Wide free_axes = row_of(motion_unlocked(motion, LOCKS_POSITION_X, vec3_splat(1.0f)));
+    inertia->along_axes = wide_mul(inertia->along_axes, free_axes);
+    drive->velocity_gain = wide_mul(drive->velocity_gain, free_axes);
+    if (motion->traits & LOCKS_ROTATION) {
+        Frame inverse = joy_inverse_inertia(motion);
+        inertia->first = wide_make(inverse.x.x, inverse.x.y, inverse.x.z, motion->inverse_mass);
+        inertia->second = wide_make(inverse.y.y, inverse.y.z, inverse.z.z, 0.0f);
+        JoyVec3 gain = vec3_scale(frame_from(inverse, motion->torque), solver->substep);
+        drive->spin_gain =
+            row_of(vec3_tame(gain, MAX_TURN_PER_STEP / solver->world->settings.fixed_step));
+        drive->free_spin = row_of(motion->angular_velocity);
+    }
+    solver->has_locks = true;
+}
+
+void joy_load_resting_body(Solver *solver, uint32_t motion) {
+    Wide zero = wide_zero();
+    solver->bodies[motion] = (SolverBody){zero, zero, zero, zero};
+    solver->inertias[motion] = (SolverInertia){zero, zero, zero};
+    solver->drives[motion] = (SolverDrive){zero, zero, zero, zero};
+}
+
 // Includes the first substep's gain.
 void joy_load_bodies(Solver *solver) {
     const JoyWorld *world = solver->world;
-    for (uint32_t first = 0; first < world->counters.moving_count; first += 4) {
+    for (uint32_t first = 0; first < world->counters.awake_count; first += 4) {
         uint32_t indices[4];
         four_motions(world, first, indices);
         load_four(solver, indices);
     }
     Wide zero = wide_zero();
-    for (uint32_t rank = 0; rank < world->counters.moving_count; rank++) {
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
         uint32_t index = world->motion_order.items[rank];
         SolverDrive *drive = &solver->drives[index];
+        if (world->motions.items[index].traits & LOCKS) {
+            load_locks(solver, index);
+        }
         Wide velocity = wide_load(&world->motions.items[index].velocity);
         drive->free_velocity =
             wide_add(WIDE_SHUFFLE(velocity, zero, 0, 1, 2, 7), drive->velocity_gain);
         drive->free_spin = wide_add(drive->free_spin, drive->spin_gain);
         solver->bodies[index] = (SolverBody){drive->free_velocity, drive->free_spin, zero, zero};
     }
-    solver->bodies[0] = (SolverBody){zero, zero, zero, zero};
-    solver->inertias[0] = (SolverInertia){zero, zero};
-    solver->drives[0] = (SolverDrive){zero, zero, zero, zero};
+    joy_load_resting_body(solver, 0);
 }
 
 // The warm start of later substeps. No Jacobian changes within a step, so applying every impulse
 // again is the same as adding once more what they did to each body in the last substep.
 void joy_repeat_impulses(Solver *solver) {
     const uint32_t *order = solver->world->motion_order.items;
-    for (uint32_t rank = 0, count = solver->world->counters.moving_count; rank < count; rank++) {
+    for (uint32_t rank = 0, count = solver->world->counters.awake_count; rank < count; rank++) {
         SolverBody *body = &solver->bodies[order[rank]];
         SolverDrive *drive = &solver->drives[order[rank]];
         Wide velocity = wide_add(body->velocity, drive->velocity_gain);
@@ -132,7 +168,7 @@ void joy_repeat_impulses(Solver *solver) {
 void joy_advance_bodies(Solver *solver) {
     const uint32_t *order = solver->world->motion_order.items;
     Wide substep = wide_splat(solver->substep);
-    for (uint32_t rank = 0, count = solver->world->counters.moving_count; rank < count; rank++) {
+    for (uint32_t rank = 0, count = solver->world->counters.awake_count; rank < count; rank++) {
         SolverBody *body = &solver->bodies[order[rank]];
         body->shift = wide_add_mul(body->shift, body->velocity, substep);
         body->turn = wide_add_mul(body->turn, body->spin, substep);
@@ -183,6 +219,16 @@ JOY_INLINE WideQuad damped(Wide3 velocity, Wide rate, float step) {
     return wide_quad(without_dust(wide3_scale(velocity, kept)), rate);
 }
 
+// A kinematic body is still only if it does not move at all, since it carries others along.
+JOY_INLINE Wide still_seconds(Motion *const *motions, Wide before, Wide3 shift, Wide turned,
+                              float step) {
+    WideMask is_dynamic = wide_greater(WIDE_GATHER(motions, inverse_inertia).w, wide_zero());
+    Wide most = wide_select(is_dynamic, wide_splat(SLEEP_SPEED * step), wide_zero());
+    Wide longer = wide_min(wide_add(before, wide_splat(step)), wide_splat(SLEEP_SECONDS));
+    return wide_select(wide_less_equal(wide_add(wide3_length(shift), turned), most), longer,
+                       wide_zero());
+}
+
 // Whatever the contacts did, only finite values within the limits reach the state.
 JOY_INLINE void store_four(Solver *solver, const uint32_t *indices) {
     float step = solver->world->settings.fixed_step;
@@ -193,14 +239,34 @@ JOY_INLINE void store_four(Solver *solver, const uint32_t *indices) {
     Wide3 shift = clamp_length(wide3_of(WIDE_GATHER(bodies, shift)), 2.0f * MAX_SPEED * step);
     Wide3 turn = clamp_length(wide3_of(WIDE_GATHER(bodies, turn)), MAX_TURN_PER_STEP);
     Wide angle_squared = wide3_dot(turn, turn);
-    Wide3 position =
-        clamp_axes(wide3_add(wide3_of(WIDE_GATHER(motions, pose.position)), shift), MAX_COORDINATE);
-    WideQuad quaternion = turned(WIDE_GATHER(motions, pose.quaternion), turn, angle_squared);
-    WIDE_SCATTER(motions, pose.position, rows_of(position));
+    Wide angle = wide_sqrt(angle_squared);
+    Wide turn_radius = WIDE_GATHER(motions, box_centre).w;
+    Wide outer_radius = wide_add(turn_radius, WIDE_GATHER(motions, half_extents).w);
+    WideQuad remainder = WIDE_GATHER(motions, remainder);
+    Wide still = still_seconds(motions, remainder.w, shift, wide_mul(angle, outer_radius), step);
+
+    WideQuad old_quaternion = WIDE_GATHER(motions, pose.quaternion);
+    WideQuad quaternion = turned(old_quaternion, turn, angle_squared);
+    if (traits_of_four(motions) & TRAIT_OFF_CENTRE) {
+        Wide3 centre = wide3_of(WIDE_GATHER(motions, centre));
+        shift =
+            wide3_add(shift, wide3_sub(wide_frame_from(wide_frame_of_quat(old_quaternion), centre),
+                                       wide_frame_from(wide_frame_of_quat(quaternion), centre)));
+    }
+    // Far from the origin a slow body's shift is less than a position can hold, so what rounding
+    // leaves over is kept for the next step.
+    shift = wide3_add(shift, wide3_of(remainder));
+    Wide3 old_position = wide3_of(WIDE_GATHER(motions, pose.position));
+    Wide3 position = wide3_add(old_position, shift);
+    WIDE_SCATTER(motions, remainder,
+                 wide_quad(wide3_sub(shift, wide3_sub(position, old_position)), still));
+    WIDE_SCATTER(motions, pose.position, rows_of(clamp_axes(position, MAX_COORDINATE)));
     WIDE_SCATTER(motions, pose.quaternion, quaternion);
-    Wide turn_radius = wide3_length(wide3_of(WIDE_GATHER(motions, half_extents)));
-    WIDE_SCATTER(envelopes, position,
-                 wide_quad(position, wide_mul(wide_sqrt(angle_squared), turn_radius)));
+    Wide advance = wide_mul(angle, turn_radius);
+    envelopes[0]->turned = wide_lane(advance, 0);
+    envelopes[1]->turned = wide_lane(advance, 1);
+    envelopes[2]->turned = wide_lane(advance, 2);
+    envelopes[3]->turned = wide_lane(advance, 3);
 
     Wide3 velocity = clamp_axes(wide3_of(WIDE_GATHER(bodies, velocity)), MAX_SPEED);
     Wide3 spin = clamp_length(wide3_of(WIDE_GATHER(bodies, spin)), MAX_TURN_PER_STEP / step);
@@ -213,7 +279,7 @@ JOY_INLINE void store_four(Solver *solver, const uint32_t *indices) {
 }
 
 void joy_store_bodies(Solver *solver) {
-    for (uint32_t first = 0; first < solver->world->counters.moving_count; first += 4) {
+    for (uint32_t first = 0; first < solver->world->counters.awake_count; first += 4) {
         uint32_t indices[4];
         four_motions(solver->world, first, indices);
         store_four(solver, indices);

@@ -21,14 +21,20 @@ typedef struct Ticket {
 static uint32_t points_of(uint32_t bucket) { return 4U >> bucket % POINT_CLASSES; }
 
 // Within a colour manifolds are grouped by their number of points, as a block pays for its largest.
-static void colour(const JoyWorld *world, uint32_t *colours_used, Ticket *tickets,
+static void colour(Solver *solver, uint32_t *colours_used, Ticket *tickets,
                    uint32_t *bucket_sizes) {
+    const JoyWorld *world = solver->world;
+    uint32_t traits = 0;
     for (uint32_t i = 0; i < world->manifolds.count; i++) {
         const Manifold *manifold = &world->manifolds.items[i];
         uint32_t a = manifold->pair.motion_a;
         uint32_t b = manifold->pair.motion_b;
         bool a_is_dynamic = world->motions.items[a].inverse_mass > 0.0f;
+        if (!a_is_dynamic && a != 0 && !is_awake(world, a)) {
+            joy_load_resting_body(solver, a);
+        }
         a = a_is_dynamic ? a : 0;
+        traits |= manifold->traits;
         uint32_t moving = (1U << MOVING_COLOURS) - 1;
         uint32_t available =
             ~(colours_used[a] | colours_used[b]) & (a_is_dynamic ? moving : ~moving);
@@ -41,6 +47,7 @@ static void colour(const JoyWorld *world, uint32_t *colours_used, Ticket *ticket
         tickets[i] = (Ticket){a, b, i, bucket};
         bucket_sizes[bucket]++;
     }
+    solver->manifold_traits = traits;
 }
 
 static void sort_by_bucket(const Ticket *tickets, uint32_t count, uint32_t *bucket_sizes,
@@ -129,7 +136,7 @@ bool joy_schedule_contacts(Solver *solver) {
 
     uint32_t bucket_sizes[BUCKETS] = {0};
     memset(colours_used, 0, motions * sizeof *colours_used);
-    colour(world, colours_used, tickets, bucket_sizes);
+    colour(solver, colours_used, tickets, bucket_sizes);
     sort_by_bucket(tickets, count, bucket_sizes, sorted);
 
     uint64_t size = blocks_size(sorted, count);

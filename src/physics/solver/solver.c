@@ -23,6 +23,9 @@ bool joy_solve(JoyWorld *world) {
         return false;
     }
     joy_load_bodies(&solver);
+    if (solver.manifold_traits & MANIFOLD_LOPSIDED) {
+        joy_brace_squeezed_bodies(&solver);
+    }
     joy_prepare_contacts(&solver);
 
     for (uint32_t i = 0; i < substeps; i++) {
@@ -40,7 +43,7 @@ bool joy_solve(JoyWorld *world) {
         joy_bounce_contacts(&solver);
     }
     joy_store_impulses(&solver);
-    if (solver.reports && !joy_report_contacts(&solver)) {
+    if (solver.manifold_traits & MANIFOLD_REPORTS && !joy_report_contacts(&solver)) {
         return false;
     }
     joy_sweep_fast_bodies(&solver);

@@ -14,8 +14,8 @@ typedef struct SolverBody {
 } SolverBody;
 
 typedef struct SolverInertia {
-    Wide first;  // xx, xy, xz of the world inverse inertia, and the inverse mass
-    Wide second; // yy, yz, zz
+    Wide first;      // xx, xy, xz of the world inverse inertia, and the inverse mass
+    Wide second;     // yy, yz, zz
     Wide along_axes; // the inverse mass along world x, y and z: 0 where the axis is locked
 } SolverInertia;
 
@@ -80,9 +80,10 @@ typedef struct Solver {
     SolverInertia *inertias;
     SolverDrive *drives;
     ContactBlock *blocks, *blocks_end;
-    bool bounces, reports;
-    bool has_locks; // some awake body has one
-    Manifold spare; // fills empty lanes
+    bool bounces;
+    uint32_t manifold_traits; // all that any manifold has
+    bool has_locks;           // some awake body has one
+    Manifold spare;           // fills empty lanes
 } Solver;
 
 static inline size_t block_size(uint32_t point_count) {
@@ -116,6 +117,9 @@ void joy_store_bodies(Solver *solver);
 
 // Gives a body that is not awake the records of one at rest, so that a constraint can read them.
 void joy_load_resting_body(Solver *solver, uint32_t motion);
+
+// brace.c: makes bodies that are squeezed by far heavier ones count as heavier.
+void joy_brace_squeezed_bodies(Solver *solver);
 
 // sweep.c: shortens the movement of fast bodies that would pass through something.
 void joy_sweep_fast_bodies(Solver *solver);

@@ -1,0 +1,128 @@
+#include "physics/narrow_phase.h"
+
+#include "geometry/convex.h"
+#include "physics/manifold.h"
+#include "physics/motion.h"
+
+// No plane parts a shape with parts from another, so such a pair is collided in every step.
+static const float NO_GAP = -1e20f;
+
+// How far ahead a pair looks.
+typedef struct Outlook {
+    float touch; // for its nearest point
+    float rest;  // for the other points of a patch
+} Outlook;
+
+// Looking further than the smaller body's half width would make fast bodies hit what they only
+// pass. Against the level a sweep makes up for that, but only for travel: so turning counts in
+// full, and so do the far points of a body that has hit, which swing in up to twice as fast as it
+// came.
+static Outlook outlook_of(const JoyWorld *world, const Body *a, const Body *b) {
+    const Envelope *envelope_a = &world->envelopes.items[a->motion];
+    const Envelope *envelope_b = &world->envelopes.items[b->motion];
+    float width = least_half_width(a, b);
+    float travel =
+        vec3_length(vec3_sub(envelope_a->drift, envelope_b->drift)) + envelope_a->turning;
+    if (a->kind == BODY_DYNAMIC) {
+        float ahead = float_min(travel + envelope_b->turning, width);
+        return (Outlook){ahead, ahead};
+    }
+    float ahead = float_min(travel, width) + envelope_b->turning;
+    float swing = travel > width ? 2.0f * float_min(travel, envelope_b->turn_radius) : 0.0f;
+    return (Outlook){ahead, float_max(ahead, swing)};
+}
+
+// False if the patch is of no use. It then has a gap.
+static bool trim(Patch *patch, float closing, float margin, Outlook outlook) {
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < patch->count; i++) {
+        least = float_min(least, patch->separations[i]);
+    }
+    if (least > margin + float_min(closing, outlook.touch)) {
+        // Clipped points need not be the nearest of the whole shapes, so this plane is only good
+        // for the step at hand.
+        patch->gap = float_min(least, margin);
+        return false;
+    }
+    float reach = margin + (closing > outlook.touch ? 2.0f * closing : closing);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < patch->count; i++) {
+        patch->points[kept] = patch->points[i];
+        patch->separations[kept] = patch->separations[i];
+        kept += patch->separations[i] <= reach;
+    }
+    patch->count = kept;
+    return true;
+}
+
+static void collide_solids(const JoyWorld *world, const Body *a, const Body *b, float reach,
+                           PatchSet *set) {
+    Shape shape_a = shape_of(world, a);
+    Shape shape_b = shape_of(world, b);
+    const JoyPose *pose_a = pose_of(world, a);
+    const JoyPose *pose_b = pose_of(world, b);
+    Patch *patch = set->patches;
+    joy_collide(&shape_a, pose_a, &shape_b, pose_b, reach, patch);
+    if (patch->count > 0 && a->kind != BODY_DYNAMIC) {
+        JoyPose from_b = {vec3_sub(pose_a->position, pose_b->position), pose_a->quaternion};
+        JoyVec3 travel = vec3_sub(world->envelopes.items[b->motion].drift,
+                                  world->envelopes.items[a->motion].drift);
+        joy_smooth_graze(&shape_a, &from_b, &shape_b, &pose_b->quaternion,
+                         vec3_unit_or(travel, VEC3_ZERO), reach, patch);
+    }
+    set->count = patch->count > 0;
+    set->parts_a[0] = set->parts_b[0] = 0;
+}
+
+static void measure_from_centre(const Motion *motion, PatchSet *set) {
+    JoyVec3 centre = motion_centre_offset(motion);
+    for (uint32_t i = 0; i < set->count; i++) {
+        for (uint32_t k = 0; k < set->patches[i].count; k++) {
+            set->patches[i].points[k] = vec3_sub(set->patches[i].points[k], centre);
+        }
+    }
+}
+
+static bool has_parts(const Body *a, const Body *b) {
+    return a->shape.type >= SHAPE_COMPOUND || b->shape.type >= SHAPE_COMPOUND;
+}
+
+void joy_collide_pair(const JoyWorld *world, Pair pair, float margin, PatchSet *set) {
+    const Body *a = &world->bodies.items[pair.slot_a];
+    const Body *b = &world->bodies.items[pair.slot_b];
+    Outlook outlook = outlook_of(world, a, b);
+    if (has_parts(a, b)) {
+        Collider collider_a = collider_of(world, a);
+        Collider collider_b = collider_of(world, b);
+        joy_collide_parts(&collider_a, &collider_b, margin + outlook.rest, set);
+    } else {
+        collide_solids(world, a, b, margin + outlook.rest, set);
+    }
+
+    const Envelope *envelopes = world->envelopes.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < set->count; i++) {
+        Patch *patch = &set->patches[i];
+        float closing =
+            approach(&envelopes[pair.motion_a], &envelopes[pair.motion_b], patch->normal);
+        if (trim(patch, closing, margin, outlook) && kept++ != i) {
+            set->patches[kept - 1] = *patch;
+            set->parts_a[kept - 1] = set->parts_a[i];
+            set->parts_b[kept - 1] = set->parts_b[i];
+        }
+    }
+    set->count = kept;
+    if (kept > 0 && motion_of(world, b)->traits & TRAIT_OFF_CENTRE) {
+        measure_from_centre(motion_of(world, b), set);
+    }
+}
+
+NearPair joy_make_near_pair(const JoyWorld *world, Pair pair, const PatchSet *set) {
+    if (has_parts(&world->bodies.items[pair.slot_a], &world->bodies.items[pair.slot_b])) {
+        return (NearPair){pair, {0.0f, 1.0f, 0.0f}, NO_GAP};
+    }
+    const Patch *patch = set->patches;
+    JoyVec3 between = vec3_sub(world->envelopes.items[pair.motion_b].position,
+                               world->envelopes.items[pair.motion_a].position);
+    return (NearPair){pair, patch->normal, patch->gap - vec3_dot(patch->normal, between)};
+}

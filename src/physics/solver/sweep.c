@@ -1,0 +1,165 @@
+// Continuous collision. A fast body is cast along the path that the solver gave it, and stops for
+// this step where it first hits. It keeps its velocity, so the contact of the next step has the
+// whole impact.
+#include "geometry/convex.h"
+#include "physics/broad_phase.h"
+#include "physics/motion.h"
+#include "physics/solver/stages.h"
+
+typedef struct Sweep {
+    const JoyWorld *world;
+    const Body *body;
+    Collider shell; // the body, a little thinner
+    Collider core;  // a ball inside it, unless it has parts
+    Aabb box;       // around the body where it starts
+} Sweep;
+
+static JoyVec3 shift_of(const Solver *solver, uint32_t motion) {
+    if (!is_awake(solver->world, motion)) {
+        return VEC3_ZERO;
+    }
+    JoyVec3 shift;
+    memcpy(&shift, &solver->bodies[motion].shift, sizeof shift);
+    return vec3_tame(shift, 2.0f * MAX_SPEED);
+}
+
+static void set_shift(Solver *solver, uint32_t motion, JoyVec3 shift, float share_of_turn) {
+    shift = motion_unlocked(&solver->world->motions.items[motion], LOCKS_POSITION_X, shift);
+    solver->bodies[motion].shift = wide_make(shift.x, shift.y, shift.z, 0.0f);
+    solver->bodies[motion].turn = wide_mul(solver->bodies[motion].turn, wide_splat(share_of_turn));
+}
+
+// A shared shape can only be scaled. About its centre of mass, a hull then stays within itself; a
+// compound does not, so none of it may move by more than the skin.
+static void shrink(Collider *collider, const ShapeMeasures *measures, float outer_radius) {
+    Shape *shape = &collider->shape;
+    float skin = float_min(SWEEP_SKIN_SHARE * measures->inner_radius, MAX_SWEEP_SKIN);
+    if (shape->asset) {
+        float lost = skin / (shape_has_parts(shape) ? outer_radius : measures->inner_radius);
+        shape->scale = vec3_scale(shape->scale, 1.0f - lost);
+        collider->pose.position = pose_point(collider->pose, vec3_scale(measures->centre, lost));
+    } else if (shape->radius > 0.0f) {
+        shape->radius -= skin;
+    } else {
+        shape->half_extents = vec3_sub(shape->half_extents, vec3_splat(skin));
+    }
+}
+
+static Sweep begin_sweep(const JoyWorld *world, const Body *body) {
+    const Motion *motion = motion_of(world, body);
+    Sweep sweep = {world, body, collider_of(world, body)};
+    ShapeMeasures measures;
+    joy_measure_shape(&sweep.shell.shape, &measures);
+    sweep.core = (Collider){{JOY_SHAPE_SPHERE, .radius = SWEEP_CORE_SHARE * measures.inner_radius},
+                            {pose_point(motion->pose, measures.centre), QUAT_IDENTITY},
+                            body->surface};
+    shrink(&sweep.shell, &measures, motion->turn_radius + motion->radius);
+    Shape box = {JOY_SHAPE_BOX, motion->half_extents, motion->radius};
+    sweep.box = shape_bounds(
+        &box, (JoyPose){pose_point(motion->pose, motion->box_centre), motion->pose.quaternion});
+    return sweep;
+}
+
+static Aabb swept_box(const Sweep *sweep, JoyVec3 shift) {
+    return aabb_union(sweep->box,
+                      (Aabb){vec3_add(sweep->box.min, shift), vec3_add(sweep->box.max, shift)});
+}
+
+// The share of `travel` that is free of the other body.
+static float free_share(const Sweep *sweep, const Body *other, JoyVec3 travel) {
+    float length = vec3_length(travel);
+    if (length <= FAST_SHARE * sweep->body->inner_radius ||
+        !may_collide(sweep->world, sweep->body, other)) {
+        return 1.0f;
+    }
+    JoyVec3 direction = vec3_scale(travel, 1.0f / length);
+    Collider target = collider_of(sweep->world, other);
+    PartHit hit;
+    float limit = length;
+    if (joy_cast_parts(&sweep->shell, direction, limit, &target, PARTS_SOLID, false, &hit)) {
+        limit = hit.distance;
+    }
+    if (!shape_has_parts(&sweep->shell.shape) &&
+        joy_cast_parts(&sweep->core, direction, limit, &target, PARTS_SOLID, false, &hit)) {
+        limit = hit.distance;
+    }
+    return limit / length;
+}
+
+static void sweep_against_fixed(Solver *solver, const Sweep *sweep) {
+    JoyWorld *world = solver->world;
+    JoyVec3 shift = shift_of(solver, sweep->body->motion);
+    float share = 1.0f;
+    for (uint32_t i = joy_find_fixed_bodies(world, swept_box(sweep, shift)); i-- > 0;) {
+        share =
+            float_min(share, free_share(sweep, &world->bodies.items[world->found.items[i]], shift));
+    }
+    if (share < 1.0f) {
+        set_shift(solver, sweep->body->motion, vec3_scale(shift, share), share);
+    }
+}
+
+// Two bullets both stop where they meet. Any other body goes its whole way, and takes the bullet
+// along.
+static void sweep_against_moving(Solver *solver, const Sweep *sweep) {
+    JoyWorld *world = solver->world;
+    uint32_t bullet = sweep->body->motion;
+    JoyVec3 shift = shift_of(solver, bullet);
+    float share = 1.0f;
+    uint32_t struck = 0;
+    for (uint32_t i =
+             joy_tree_overlaps(&world->moving_tree, swept_box(sweep, shift), world->found.items);
+         i-- > 0;) {
+        uint32_t other = world->found.items[i];
+        float free = free_share(sweep, &world->bodies.items[world->motions.items[other].slot],
+                                vec3_sub(shift, shift_of(solver, other)));
+        if (free < share || (free == share && other < struck)) {
+            share = free;
+            struck = other;
+        }
+    }
+    if (struck == 0) {
+        return;
+    }
+    JoyVec3 other_shift = shift_of(solver, struck);
+    if (world->motions.items[struck].traits & TRAIT_BULLET && is_awake(world, struck)) {
+        set_shift(solver, struck, vec3_scale(other_shift, share), share);
+        other_shift = VEC3_ZERO;
+    }
+    set_shift(solver, bullet, vec3_add_scaled(other_shift, vec3_sub(shift, other_shift), share),
+              share);
+}
+
+JOY_NOINLINE void sweep_body(Solver *solver, const Motion *motion) {
+    const Body *body = &solver->world->bodies.items[motion->slot];
+    if (body->kind == BODY_DYNAMIC && body->has_solid) {
+        Sweep sweep = begin_sweep(solver->world, body);
+        if (motion->traits & TRAIT_BULLET) {
+            sweep_against_moving(solver, &sweep);
+        }
+        sweep_against_fixed(solver, &sweep);
+    }
+}
+
+// Bullets come last, when the others' paths are settled.
+void joy_sweep_fast_bodies(Solver *solver) {
+    const JoyWorld *world = solver->world;
+    const uint32_t *order = world->motion_order.items;
+    uint32_t traits = 0;
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
+        const Motion *motion = &world->motions.items[order[rank]];
+        Wide shift = solver->bodies[order[rank]].shift;
+        Wide squares = wide_mul(shift, shift);
+        float slow = FAST_SHARE * world->bodies.items[motion->slot].inner_radius;
+        traits |= motion->traits;
+        if (wide_lane(squares, 0) + wide_lane(squares, 1) + wide_lane(squares, 2) > slow * slow &&
+            !(motion->traits & TRAIT_BULLET)) {
+            sweep_body(solver, motion);
+        }
+    }
+    for (uint32_t rank = 0; traits & TRAIT_BULLET && rank < world->counters.awake_count; rank++) {
+        if (world->motions.items[order[rank]].traits & TRAIT_BULLET) {
+            sweep_body(solver, &world->motions.items[order[rank]]);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+// The public calls that change a whole world: its gravity and its origin.
+#include "physics/body_store.h"
+#include "physics/command.h"
+#include "physics/envelope.h"
+#include "physics/motion.h"
+#include "physics/sleep.h"
+#include "physics/stir.h"
+#include "physics/views.h"
+
+static const JoyLayout GRAVITY_LAYOUT = LAYOUT(JoyVec3, {"gravity", 0, sizeof(JoyVec3), FIELD_F32});
+static const JoyLayout ORIGIN_LAYOUT = LAYOUT(JoyVec3, {"origin", 0, sizeof(JoyVec3), FIELD_F32});
+
+static JoyVec3 vector_of(const Command *command) { return *(const JoyVec3 *)command->values; }
+
+static JoyStatus prepare_gravity(JoyWorld *world, const Command *command) {
+    return joy_check_vector(&world->error, "gravity", vector_of(command), MAX_SPEED)
+               ? JOY_OK
+               : JOY_INVALID_ARGUMENT;
+}
+
+static void apply_gravity(JoyWorld *world, Command *command) {
+    world->settings.gravity = vector_of(command);
+    uint32_t count = world->counters.moving_count;
+    for (uint32_t rank = 0; rank < count; rank++) {
+        world->found.items[rank] = world->motion_order.items[rank];
+    }
+    joy_wake_found(world, count);
+    // The margin of a contact depends on gravity.
+    for (uint32_t rank = 0; rank < count; rank++) {
+        joy_refit_envelope(world, world->motion_order.items[rank]);
+    }
+}
+
+const CommandType JOY_SET_GRAVITY = {"GRAV", "setGravity", .layout = &GRAVITY_LAYOUT,
+                                     .prepare = prepare_gravity, .apply = apply_gravity};
+
+JoyVec3 joy_world_gravity(const JoyWorld *world) { return world->settings.gravity; }
+
+JoyStatus joy_world_set_gravity(JoyWorld *world, JoyVec3 gravity) {
+    return joy_submit(world, &(Command){.type = &JOY_SET_GRAVITY, .values = &gravity});
+}
+
+static bool stays_in_bounds(JoyVec3 position, JoyVec3 origin) {
+    JoyVec3 size = vec3_abs(vec3_sub(position, origin));
+    return size.x <= MAX_COORDINATE && size.y <= MAX_COORDINATE && size.z <= MAX_COORDINATE;
+}
+
+static JoyStatus prepare_shift(JoyWorld *world, const Command *command) {
+    JoyVec3 origin = vector_of(command);
+    if (!joy_check_vector(&world->error, "origin", origin, MAX_COORDINATE)) {
+        return JOY_INVALID_ARGUMENT;
+    }
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        const Body *body = &world->bodies.items[slot];
+        if (body->kind != BODY_FREE && !stays_in_bounds(pose_of(world, body)->position, origin)) {
+            return joy_fail(&world->error, JOY_INVALID_ARGUMENT, "origin",
+                            "must be within 1e9 of every body, but the one in slot %u is farther",
+                            slot);
+        }
+    }
+    return JOY_OK;
+}
+
+static void shift(JoyVec3 *point, JoyVec3 origin) {
+    *point = vec3_tame(vec3_sub(*point, origin), MAX_COORDINATE);
+}
+
+static void shift_motion(JoyWorld *world, const Body *body, JoyVec3 origin) {
+    Motion *motion = motion_of(world, body);
+    shift(&motion->pose.position, origin);
+    shift(&world->previous_poses.items[body->motion].position, origin);
+    if (motion->has_target) {
+        shift(&motion->target.position, origin);
+    }
+    if (is_enabled(body)) {
+        stir(world, body->motion, ENVELOPE_MOVED | ENVELOPE_EDITED);
+        joy_refit_envelope(world, body->motion);
+    }
+}
+
+// Manifolds in use are made anew in the next step, and keep their impulses. A parked one may come
+// back in the middle of a step, so its offset from a fixed body, which is B's position, must be
+// right.
+static void apply_shift(JoyWorld *world, Command *command) {
+    JoyVec3 origin = vector_of(command);
+    for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
+        const Body *body = &world->bodies.items[slot];
+        if (body->kind == BODY_FIXED) {
+            joy_shift_fixed_body(world, slot, origin);
+        } else if (body->kind != BODY_FREE) {
+            shift_motion(world, body, origin);
+        }
+    }
+    for (uint32_t i = 0; i < world->parked.count; i++) {
+        Manifold *manifold = &world->parked.items[i];
+        if (manifold->point_count > 0 && manifold->pair.motion_a == 0) {
+            shift(&manifold->offset, origin);
+        }
+    }
+    for (uint32_t i = 0; i < world->wheels.count; i++) {
+        shift(&world->wheels.items[i].point, origin);
+    }
+    for (uint32_t i = 0; i < world->touches.count; i++) {
+        shift(&world->touches.items[i].start.point, origin);
+    }
+    for (uint32_t i = 0; i < world->events.count; i++) {
+        if (world->events.items[i].type == JOY_EVENT_CONTACT_START) {
+            shift(&world->events.items[i].point, origin);
+        }
+    }
+    joy_shift_joints(world, origin);
+    joy_publish_all_poses(world);
+}
+
+const CommandType JOY_SHIFT_ORIGIN = {"ORIG", "shiftOrigin", .layout = &ORIGIN_LAYOUT,
+                                      .prepare = prepare_shift, .apply = apply_shift};
+
+JoyStatus joy_world_shift_origin(JoyWorld *world, JoyVec3 origin) {
+    return joy_submit(world, &(Command){.type = &JOY_SHIFT_ORIGIN, .values = &origin});
+}
