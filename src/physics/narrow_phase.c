@@ -94,7 +94,12 @@ void joy_collide_pair(const JoyWorld *world, Pair pair, float margin, PatchSet *
     if (has_parts(a, b)) {
         Collider collider_a = collider_of(world, a);
         Collider collider_b = collider_of(world, b);
-        joy_collide_parts(&collider_a, &collider_b, margin + outlook.rest, set);
+        const Envelope *envelope_a = &world->envelopes.items[pair.motion_a];
+        const Envelope *envelope_b = &world->envelopes.items[pair.motion_b];
+        float swing = envelope_a->turning + envelope_b->turning + (outlook.rest - outlook.touch);
+        Reach reach = {margin + float_min(swing, outlook.rest), margin + outlook.rest,
+                       vec3_sub(envelope_b->drift, envelope_a->drift)};
+        joy_collide_parts(&collider_a, &collider_b, &reach, set);
     } else {
         collide_solids(world, a, b, margin + outlook.rest, set);
     }
