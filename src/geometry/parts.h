@@ -40,8 +40,8 @@ enum {
     PARTS_IGNORE_TARGET_MASK = 8, // the second collider's masks do not matter
 };
 
-// How far apart parts may be and still need a contact: `still`, and whatever `drift` closes along
-// the normal, up to `most` in all.
+// How far ahead contacts look. No point is farther apart than `most`, and a triangle that stays more
+// than `still` from B's path may be left out.
 typedef struct Reach {
     float still, most;
     JoyVec3 drift; // how B is likely to move against A in the coming step
@@ -58,7 +58,7 @@ typedef struct PatchSet {
 // The solid contacts within `reach`. Triangles with nearly the same normal share a patch, and edges
 // that lie inside a surface give no normals of their own. If there are too many, the deepest stay.
 // B is not a plane, a mesh or a heightfield.
-void joy_collide_parts(const Collider *a, const Collider *b, float reach, PatchSet *set);
+void joy_collide_parts(const Collider *a, const Collider *b, const Reach *reach, PatchSet *set);
 
 // Whether two parts that count touch or overlap. Any two shapes will do, but two that are each a
 // plane, a mesh or a heightfield never overlap.

@@ -1,20 +1,51 @@
-// Writes the fuzzers' first inputs into FOLDER/save and FOLDER/recording.
+// Writes the fuzzers' first inputs into FOLDER/save, FOLDER/recording and FOLDER/shape.
 #include "fuzzer.h"
+#include "geometry/asset.h"
 #include "physics/random_calls.h"
 
 enum { RANDOM_WORLDS = 6 };
 
+static void write_file(const char *folder, const char *kind, unsigned number, const uint8_t *data,
+                       size_t size) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s/%u", folder, kind, number);
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0, path);
+}
+
 // Also as of the next simulation version, where caches are dropped and hashes are not compared.
 static void write_seed(const char *folder, const char *kind, unsigned number, JoyBytes bytes) {
     for (unsigned later = 0; later < 2; later++) {
-        char path[4096];
-        snprintf(path, sizeof path, "%s/%s/%u-%u", folder, kind, number, later);
         store_word(bytes.data + AT_SIMULATION, JOY_SIMULATION_VERSION + later);
-        FILE *file = fopen(path, "wb");
-        require(file && fwrite(bytes.data, 1, bytes.size, file) == bytes.size && fclose(file) == 0,
-                path);
+        write_file(folder, kind, 2 * number + later, bytes.data, bytes.size);
     }
     joy_bytes_free(&bytes);
+}
+
+static void write_shapes(const char *folder) {
+    static const JoyVec3 POINTS[6] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
+    static const uint32_t INDICES[9] = {0, 1, 2, 0, 1, 3, 1, 2, 3};
+    static const float HEIGHTS[12] = {0, 1, 0, 0.5f, 0, 0, 2, 0, 0, 0, -1};
+    JoyHeightGrid grid = {1.0f, 0.5f, 6, 2, HEIGHTS, 12};
+    JoyShape *shapes[5];
+    JoyError error;
+    require(joy_shape_create_hull(POINTS, 4, &shapes[0], &error) == JOY_OK &&
+                joy_shape_create_mesh(POINTS, 4, INDICES, 9, &shapes[1], &error) == JOY_OK &&
+                joy_shape_create_mesh(POINTS, 6, NULL, 0, &shapes[2], &error) == JOY_OK &&
+                joy_shape_create_heightfield(&grid, &shapes[3], &error) == JOY_OK,
+            error.message);
+    JoyPartOptions parts[3] = {joy_part_defaults(), joy_part_defaults(), joy_part_defaults()};
+    parts[1].shape = JOY_SHAPE_CAPSULE;
+    parts[2].shape = JOY_SHAPE_SHARED;
+    parts[2].shared = shapes[0];
+    require(joy_shape_create_compound(parts, 3, &shapes[4], &error) == JOY_OK, error.message);
+    for (unsigned i = 0; i < 5; i++) {
+        JoyBuffer buffer = {0};
+        shapes[i]->asset.write(&shapes[i]->asset, &buffer);
+        write_file(folder, "shape", i, buffer.bytes.items, buffer.bytes.count);
+        joy_buffer_free(&buffer);
+        joy_shape_release(shapes[i]);
+    }
 }
 
 int main(int argument_count, char **arguments) {
@@ -34,5 +65,6 @@ int main(int argument_count, char **arguments) {
         write_seed(arguments[1], "save", number, bytes);
         joy_world_destroy(world);
     }
+    write_shapes(arguments[1]);
     return 0;
 }

@@ -167,12 +167,12 @@ JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, Reach
     }
 }
 
-void joy_collide_parts(const Collider *a, const Collider *b, float reach, PatchSet *set) {
+void joy_collide_parts(const Collider *a, const Collider *b, const Reach *reach, PatchSet *set) {
     set->count = 0;
     if (shape_has_parts(&a->shape) || shape_has_parts(&b->shape)) {
-        collide_assemblies(a, b, (Reach){reach, reach}, set);
+        collide_assemblies(a, b, *reach, set);
     } else if (surfaces_count(a->surface, b->surface, PARTS_SOLID)) {
-        joy_collide(&a->shape, &a->pose, &b->shape, &b->pose, reach, &set->patches[0]);
+        joy_collide(&a->shape, &a->pose, &b->shape, &b->pose, reach->most, &set->patches[0]);
         set->count = set->patches[0].count > 0;
         set->parts_a[0] = set->parts_b[0] = 0;
     }

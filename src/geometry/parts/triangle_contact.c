@@ -259,7 +259,7 @@ static bool is_face_hidden(const Meeting *meeting, const Patch *patch) {
 static void touch_face(const Meeting *meeting, float separation, Patch *patch) {
     const Visitor *visitor = meeting->visitor;
     joy_collide_triangle_face(meeting->corners, meeting->face, visitor->shape, &visitor->turn,
-                              reach_along(meeting->reach, meeting->face), patch);
+                              meeting->reach->most, patch);
     for (uint32_t i = 0; separation > 0.0f && i < patch->count; i++) {
         patch->separations[i] = float_max(patch->separations[i], separation);
     }
@@ -283,7 +283,7 @@ static void turn_patch(const Meeting *meeting, const Patch *from, JoyVec3 normal
         JoyVec3 point = vec3_add(from->points[i], roll);
         float height = vec3_dot(normal, vec3_sub(point, top));
         float separation = keeps_distance ? float_max(from->separations[i], height) : height;
-        if (separation <= reach_along(meeting->reach, normal)) {
+        if (separation <= meeting->reach->most) {
             to->points[to->count] = point;
             to->separations[to->count++] = separation;
         }
@@ -371,7 +371,7 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, const Vi
     Patch *patch = &contact->firm;
     patch->count = contact->loose.count = 0;
     Meeting meeting = {surface, triangle, visitor, reach};
-    if (!begin_meeting(&meeting) || meeting.height > reach_along(reach, meeting.face)) {
+    if (!begin_meeting(&meeting) || meeting.height > reach->most) {
         return;
     }
     joy_collide_triangle(meeting.corners, visitor->shape, &visitor->turn, reach->most, patch);

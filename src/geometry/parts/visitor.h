@@ -26,10 +26,6 @@ JOY_INLINE JoyVec3 visitor_support(const Visitor *visitor, JoyVec3 direction) {
 // How far all of it is above the plane through a point, which is measured from its position.
 float joy_visitor_height(const Visitor *visitor, JoyVec3 normal, JoyVec3 point);
 
-JOY_INLINE float reach_along(const Reach *reach, JoyVec3 normal) {
-    return float_min(reach->most, reach->still - float_min(vec3_dot(normal, reach->drift), 0.0f));
-}
-
 // Gives false to end the search.
 typedef bool TriangleCall(void *context, const Triangle *triangle);
 

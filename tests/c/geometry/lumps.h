@@ -26,6 +26,9 @@ typedef struct Model {
 
 static const Surface PLAIN_SURFACE = {0.5f, 0.0f, 1, UINT32_MAX, false};
 
+// The reach of a pair whose motion is not known.
+#define WITHIN(distance) (&(Reach){distance, distance})
+
 // Each of these makes a model at the origin. Shared shapes must be given to model_release.
 void random_model(Model *model, uint32_t type, float size);
 void random_mesh_model(Model *model, float size, bool is_soup);

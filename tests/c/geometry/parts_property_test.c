@@ -99,7 +99,7 @@ static double thinnest(const Model *model) {
 // Checks what holds for every point, and gives the least separation.
 static double collide(const Case *c, double reach) {
     static PatchSet set;
-    joy_collide_parts(&c->a.collider, &c->b.collider, (float)reach, &set);
+    joy_collide_parts(&c->a.collider, &c->b.collider, WITHIN((float)reach), &set);
     double least = INFINITY;
     for (uint32_t i = 0; i < set.count; i++) {
         const Patch *patch = &set.patches[i];

@@ -64,7 +64,7 @@ TEST(a_flat_surface_gives_one_patch_with_its_own_normal_wherever_a_shape_is) {
             CHECK(joy_cast_parts(b, DOWN, 10, &floor, PARTS_SOLID, true, &hit));
             CHECK(hit.normal.y == 1);
             b->pose.position.y += gap - hit.distance;
-            joy_collide_parts(&floor, b, measures.inner_radius, &set);
+            joy_collide_parts(&floor, b, WITHIN(measures.inner_radius), &set);
             CHECK(set.count == 1 && set.patches[0].normal.y == 1);
             CHECK_NEAR(deepest(&set.patches[0]), gap, 3e-3);
             model_release(&guest);
@@ -77,7 +77,7 @@ TEST(a_box_on_many_triangles_stands_on_its_four_corners) {
     for (int kind = 0; kind < 2; kind++) {
         Collider floor = collider_of(GRID_MAKERS[kind](flat_relief, 16, 0.25f, 0), ONE);
         Collider box = solid_at(box_shape(0.8f, 0.5f, 0.6f), 0.1f, 0.5f, 0.07f);
-        joy_collide_parts(&floor, &box, 0.01f, &set);
+        joy_collide_parts(&floor, &box, WITHIN(0.01f), &set);
         CHECK(set.count == 1 && set.patches[0].count == 4);
         for (int i = 0; i < 4; i++) {
             CHECK_NEAR(fabsf(set.patches[0].points[i].x), 0.8, 1e-5);
@@ -95,7 +95,7 @@ TEST(a_ball_in_a_valley_touches_both_slopes) {
     for (int kind = 0; kind < 2; kind++) {
         Collider ground = collider_of(GRID_MAKERS[kind](valley, 4, 1, 0), ONE);
         Collider ball = solid_at(sphere_shape(0.5f), 0, sqrtf(0.5f), 0.1f);
-        joy_collide_parts(&ground, &ball, 0.01f, &set);
+        joy_collide_parts(&ground, &ball, WITHIN(0.01f), &set);
         CHECK(set.count == 2);
         CHECK_NEAR(separation_along(1, 1, 0), 0, 1e-6);
         CHECK_NEAR(separation_along(-1, 1, 0), 0, 1e-6);
@@ -107,11 +107,11 @@ TEST(ridges_peaks_and_rims_push_along_their_own_normals) {
     for (int kind = 0; kind < 2; kind++) {
         Collider ground = collider_of(GRID_MAKERS[kind](ridge, 4, 1, 0), ONE);
         Collider ball = solid_at(sphere_shape(0.5f), 0.3f, 0.4f, 0.1f);
-        joy_collide_parts(&ground, &ball, 0.2f, &set);
+        joy_collide_parts(&ground, &ball, WITHIN(0.2f), &set);
         CHECK(set.count == 1);
         CHECK_NEAR(separation_along(3, 4, 0), 0, 1e-6);
         Collider box = solid_at(box_shape(0.5f, 0.5f, 0.5f), 0.1f, 0.5f, 0.2f);
-        joy_collide_parts(&ground, &box, 0.01f, &set);
+        joy_collide_parts(&ground, &box, WITHIN(0.01f), &set);
         CHECK(set.count == 1 && set.patches[0].count == 2);
         CHECK_NEAR(separation_along(0, 1, 0), 0, 1e-6);
         CHECK_NEAR(fabsf(set.patches[0].points[0].z - set.patches[0].points[1].z), 1, 1e-5);
@@ -119,14 +119,14 @@ TEST(ridges_peaks_and_rims_push_along_their_own_normals) {
 
         ground = collider_of(GRID_MAKERS[kind](peak, 4, 1, 0), ONE);
         ball = solid_at(sphere_shape(0.6f), 0.2f, 0.4f, -0.4f);
-        joy_collide_parts(&ground, &ball, 0.01f, &set);
+        joy_collide_parts(&ground, &ball, WITHIN(0.01f), &set);
         CHECK(set.count == 1);
         CHECK_NEAR(separation_along(1, 2, -2), 0, 1e-6);
         release(&ground);
 
         ground = collider_of(GRID_MAKERS[kind](flat_relief, 4, 1, 0), ONE);
         ball = solid_at(sphere_shape(0.5f), 2.4f, 0.3f, 0.1f);
-        joy_collide_parts(&ground, &ball, 0.2f, &set);
+        joy_collide_parts(&ground, &ball, WITHIN(0.2f), &set);
         CHECK(set.count == 1);
         CHECK_NEAR(separation_along(4, 3, 0), 0, 1e-6);
         release(&ground);
@@ -136,15 +136,15 @@ TEST(ridges_peaks_and_rims_push_along_their_own_normals) {
 TEST(a_mesh_is_solid_from_both_sides_and_a_heightfield_pushes_up) {
     Collider ball = solid_at(sphere_shape(0.5f), 0.3f, -0.4f, 0.1f);
     Collider mesh = collider_of(grid_mesh(flat_relief, 4, 1, 0), ONE);
-    joy_collide_parts(&mesh, &ball, 0.01f, &set);
+    joy_collide_parts(&mesh, &ball, WITHIN(0.01f), &set);
     CHECK(set.count == 1);
     CHECK_NEAR(separation_along(0, -1, 0), -0.1, 1e-6);
     Collider field = collider_of(grid_heightfield(flat_relief, 4, 1, 0), ONE);
-    joy_collide_parts(&field, &ball, 0.01f, &set);
+    joy_collide_parts(&field, &ball, WITHIN(0.01f), &set);
     CHECK(set.count == 1);
     CHECK_NEAR(separation_along(0, 1, 0), -0.9, 1e-6);
     ball.pose.position.y = -3;
-    joy_collide_parts(&field, &ball, 0.01f, &set);
+    joy_collide_parts(&field, &ball, WITHIN(0.01f), &set);
     CHECK(set.count == 0);
     release(&mesh);
     release(&field);
@@ -154,7 +154,7 @@ TEST(a_box_pressed_into_a_closed_mesh_does_not_feel_the_walls_under_it) {
     Collider table = collider_of(box_mesh(ONE), ONE);
     for (int step = 0; step < 60; step++) {
         Collider box = solid_at(box_shape(0.3f, 0.3f, 0.3f), 0.5f + 0.0131f * (float)step, 1.299f, 0);
-        joy_collide_parts(&table, &box, 0.2f, &set);
+        joy_collide_parts(&table, &box, WITHIN(0.2f), &set);
         CHECK_NEAR(separation_along(0, 1, 0), -0.001, 1e-5);
         for (uint32_t i = 0; i < set.count; i++) {
             CHECK(set.patches[i].normal.y > 0.9999f);
@@ -180,7 +180,7 @@ TEST(triangles_without_area_change_nothing) {
         Collider guest = solid_at(round % 2 ? sphere_shape(0.5f) : box_shape(0.5f, 0.5f, 0.5f),
                                   test_random(-1, 1), 0.495f, 0);
         guest.pose = (JoyPose){quat_rotate(turn, guest.pose.position), turn};
-        joy_collide_parts(&floor, &guest, 0.3f, &set);
+        joy_collide_parts(&floor, &guest, WITHIN(0.3f), &set);
         CHECK(set.count == 1);
         CHECK_NEAR(separation_along(up.x, up.y, up.z), -0.005, 1e-5);
     }
@@ -198,7 +198,7 @@ TEST(a_corner_of_very_many_triangles_gives_no_bump) {
     Collider disc = collider_of(mesh_of(corners[0], 3 * BLADES), ONE);
     for (int step = 0; step < 50; step++) {
         Collider ball = solid_at(sphere_shape(0.5f), 0.02f * (float)step - 0.5f, 0.4995f, 0.01f);
-        joy_collide_parts(&disc, &ball, 0.3f, &set);
+        joy_collide_parts(&disc, &ball, WITHIN(0.3f), &set);
         CHECK_NEAR(separation_along(0, 1, 0), -0.0005, 1e-6);
         for (uint32_t i = 0; i < set.count; i++) {
             CHECK(set.patches[i].normal.y == 1);
@@ -220,7 +220,7 @@ TEST(of_too_many_patches_the_deepest_stay) {
     CHECK(joy_shape_create_compound(parts, PARTS, &shape, &error) == JOY_OK);
     Collider row = collider_of(shape, ONE);
     Collider ground = solid_at(plane_shape(), 0, -0.45f, 0);
-    joy_collide_parts(&ground, &row, 0, &set);
+    joy_collide_parts(&ground, &row, WITHIN(0), &set);
     CHECK(set.count == MAX_PATCHES);
     for (uint32_t i = 0; i < set.count; i++) {
         CHECK(set.parts_b[i] < MAX_PATCHES);
@@ -351,10 +351,10 @@ TEST(a_part_has_its_own_surface_or_else_the_bodys) {
 TEST(filters_and_sensors_count_part_by_part) {
     Collider row = three_kinds();
     Collider plank = solid_at(box_shape(9, 0.5f, 1), 0, -0.99f, 0);
-    joy_collide_parts(&plank, &row, 0, &set);
+    joy_collide_parts(&plank, &row, WITHIN(0), &set);
     CHECK(set.count == 1 && set.parts_b[0] == 0);
     plank.surface.category = 4;
-    joy_collide_parts(&row, &plank, 0, &set);
+    joy_collide_parts(&row, &plank, WITHIN(0), &set);
     CHECK(set.count == 2 && set.parts_a[0] + set.parts_a[1] == 1);
 
     Collider ball = solid_at(sphere_shape(0.1f), 4, 0, 0);

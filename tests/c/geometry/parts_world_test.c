@@ -150,9 +150,7 @@ static float ground_under(JoyWorld *world, JoyVec3 point) {
 TEST(shapes_dropped_on_rough_ground_stay_above_it_and_come_to_rest) {
     enum { BODIES = 36 };
     for (int kind = 0; kind < 2; kind++) {
-        JoyWorldOptions settings = joy_world_defaults();
-        settings.allow_sleep = false;
-        JoyWorld *world = world_with(settings);
+        JoyWorld *world = earth();
         add_fixed(world, GRID_MAKERS[kind](bumpy_bowl, 40, 0.7f, 0), VEC3_ZERO, 1);
         JoyBody bodies[BODIES];
         for (int i = 0; i < BODIES; i++) {

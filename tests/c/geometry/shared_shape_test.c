@@ -279,7 +279,7 @@ static bool is_read(const uint8_t *data, size_t size) {
     Collider collider = collider_of(made, ONE);
     Collider ball = {sphere_shape(0.5f), {{0, 0.4f, 0}, QUAT_IDENTITY}, PLAIN_SURFACE};
     static PatchSet set;
-    joy_collide_parts(&collider, &ball, 0.1f, &set);
+    joy_collide_parts(&collider, &ball, WITHIN(0.1f), &set);
     joy_shape_release(made);
     return true;
 }
@@ -315,8 +315,8 @@ TEST(a_shape_that_is_read_back_has_the_same_hash_and_gives_the_same_contacts) {
         Collider box = {box_shape(0.5f, 0.3f, 0.4f), {rounded(random_point_in(&model))},
                         PLAIN_SURFACE};
         box.pose.quaternion = random_turn();
-        joy_collide_parts(&model.collider, &box, 0.1f, &sets[0]);
-        joy_collide_parts(&copy, &box, 0.1f, &sets[1]);
+        joy_collide_parts(&model.collider, &box, WITHIN(0.1f), &sets[0]);
+        joy_collide_parts(&copy, &box, WITHIN(0.1f), &sets[1]);
         CHECK(sets[0].count == sets[1].count);
         for (uint32_t i = 0; i < sets[0].count; i++, patches++) {
             const Patch *patch = &sets[0].patches[i];
