@@ -7,13 +7,14 @@
 // Points closer along the axis than this many tolerances (4% of the radius) are the same support.
 #define SPACING 20.0f
 
-void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const JoyVec3 props[2], Patch *patch) {
+void joy_prop_side(const RoundSide *side, const JoyVec3 props[2], float reach, float tolerance,
+                   Patch *patch) {
+    JoyVec3 axis = side->axis;
     JoyVec3 normal = patch->normal;
     JoyVec3 sideways = vec3_cross(axis, normal);
     JoyVec3 inward = vec3_cross(sideways, axis);
     float cosine_squared = vec3_dot(sideways, sideways);
-    float radius = pair->b->radius;
-    float tolerance = pair_tolerance(pair);
+    float radius = side->radius;
     float deepest_along = vec3_dot(patch->points[0], axis);
     float taken_along = deepest_along;
 
@@ -26,8 +27,8 @@ void joy_prop_capsule(const Pair *pair, JoyVec3 axis, const JoyVec3 props[2], Pa
         JoyVec3 point = vec3_add_scaled(props[i], normal, separation);
         float along = vec3_dot(point, axis);
         float spacing = float_min(fabsf(along - deepest_along), fabsf(along - taken_along));
-        if ((separation <= pair->reach) & (fabsf(miss) <= GREATEST_MISS * radius + tolerance) &
-            (fabsf(along) <= pair->b->half_extents.y + tolerance) &
+        if ((separation <= reach) & (fabsf(miss) <= GREATEST_MISS * radius + tolerance) &
+            (fabsf(along) <= side->half_length + tolerance) &
             (spacing > SPACING * tolerance)) {
             patch_add(patch, point, separation);
             taken_along = along;

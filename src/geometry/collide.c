@@ -1,7 +1,7 @@
 // Puts a pair in the order that its routine expects.
 #include "geometry/pair.h"
 
-enum { SHAPE_TYPE_COUNT = JOY_SHAPE_PLANE + 1 };
+enum { SHAPE_TYPE_COUNT = SHAPE_HULL + 1 };
 
 typedef void Collider(const Pair *pair, Patch *patch);
 
@@ -16,6 +16,17 @@ static Collider *const COLLIDERS[SHAPE_TYPE_COUNT][SHAPE_TYPE_COUNT] = {
     [JOY_SHAPE_PLANE][JOY_SHAPE_SPHERE] = joy_collide_plane_sphere,
     [JOY_SHAPE_PLANE][JOY_SHAPE_CAPSULE] = joy_collide_plane_capsule,
     [JOY_SHAPE_PLANE][JOY_SHAPE_BOX] = joy_collide_plane_box,
+    [JOY_SHAPE_PLANE][JOY_SHAPE_CYLINDER] = joy_collide_plane_convex,
+    [JOY_SHAPE_PLANE][SHAPE_HULL] = joy_collide_plane_convex,
+    [JOY_SHAPE_CYLINDER][JOY_SHAPE_SPHERE] = joy_collide_cylinder_sphere,
+    [JOY_SHAPE_CYLINDER][JOY_SHAPE_CAPSULE] = joy_collide_convex,
+    [JOY_SHAPE_CYLINDER][JOY_SHAPE_CYLINDER] = joy_collide_convex,
+    [JOY_SHAPE_BOX][JOY_SHAPE_CYLINDER] = joy_collide_convex,
+    [JOY_SHAPE_BOX][SHAPE_HULL] = joy_collide_convex,
+    [SHAPE_HULL][JOY_SHAPE_SPHERE] = joy_collide_convex,
+    [SHAPE_HULL][JOY_SHAPE_CAPSULE] = joy_collide_convex,
+    [SHAPE_HULL][JOY_SHAPE_CYLINDER] = joy_collide_convex,
+    [SHAPE_HULL][SHAPE_HULL] = joy_collide_convex,
 };
 
 JOY_INLINE Pair make_pair(const Shape *a, const JoyPose *pose_a, const Shape *b,

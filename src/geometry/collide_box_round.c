@@ -183,6 +183,6 @@ void joy_collide_box_capsule(const Pair *pair, Patch *patch) {
             Wide nearest = wide_sub(nearest_in(touching, core_point(core, ends[i])), shift);
             props[i] = frame_from(frame, vec3_of_lanes(nearest));
         }
-        joy_prop_capsule(pair, axis, props, patch);
+        prop_capsule(pair, axis, props, patch);
     }
 }

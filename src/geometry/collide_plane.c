@@ -26,7 +26,7 @@ void joy_collide_plane_capsule(const Pair *pair, Patch *patch) {
     patch_add(patch, vec3_add_scaled(low_end, normal, -pair->b->radius), separation);
     if (capsule_is_lying(axis, normal)) {
         JoyVec3 below = vec3_add_scaled(high_end, normal, -(height + rise));
-        joy_prop_capsule(pair, axis, (JoyVec3[]){below, below}, patch);
+        prop_capsule(pair, axis, (JoyVec3[]){below, below}, patch);
     }
 }
 

@@ -61,7 +61,7 @@ static void prop_parallel(const Pair *pair, JoyVec3 axis_a, JoyVec3 axis_b, Patc
         JoyVec3 core = vec3_sub(vec3_scale(axis_a, along), pair->offset);
         props[i] = vec3_add_scaled(core, outward, pair->a->radius);
     }
-    joy_prop_capsule(pair, axis_b, props, patch);
+    prop_capsule(pair, axis_b, props, patch);
 }
 
 void joy_collide_capsules(const Pair *pair, Patch *patch) {

@@ -46,5 +46,12 @@ void joy_collide_boxes(const Pair *pair, Patch *patch);
 void joy_collide_plane_sphere(const Pair *pair, Patch *patch);
 void joy_collide_plane_capsule(const Pair *pair, Patch *patch);
 void joy_collide_plane_box(const Pair *pair, Patch *patch);
+void joy_collide_cylinder_sphere(const Pair *pair, Patch *patch);
+
+// B is a cylinder or a hull.
+void joy_collide_plane_convex(const Pair *pair, Patch *patch);
+
+// A is a box, a cylinder or a hull, and B is no plane.
+void joy_collide_convex(const Pair *pair, Patch *patch);
 
 #endif

@@ -193,7 +193,7 @@ float joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *ba
     uint32_t bits = 0;
     for (int i = 0; i < group_count; i++) {
         least = wide_min(least, groups[i].separation);
-        bits |= mask_bits(wide_less_equal(groups[i].separation, wide_splat(reach))) << 4 * i;
+        bits |= mask_bits(wide_less_equal(groups[i].separation, wide_splat(reach))) << 4 * (i % 8);
     }
     float deepest = least_of_four(least);
     uint32_t count = (uint32_t)__builtin_popcount(bits);
@@ -201,7 +201,7 @@ float joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *ba
     if (count == 0) {
         return deepest;
     }
-    if (count <= MAX_PATCH_POINTS) {
+    if (count <= MAX_PATCH_POINTS && group_count <= 8) {
         Spots spots = gather(groups, bits);
         if (!is_crowded(spots, count, SPACING * tolerance)) {
             place(spots, basis, patch);

@@ -20,7 +20,7 @@ typedef struct SpotBasis {
 
 // Sets the patch's points to those of the spots within reach that span the most area, and gives the
 // least separation of all. One of the points is within `tolerance` of that, and no two are within a
-// few tolerances of each other. There are at most 7 groups.
+// few tolerances of each other.
 float joy_reduce_spots(const Spots *groups, int group_count, const SpotBasis *basis, float reach,
                        float tolerance, Patch *patch);
 

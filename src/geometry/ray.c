@@ -1,7 +1,7 @@
 #include "geometry/ray.h"
 
 #include "geometry/clip.h"
-#include "geometry/lanes.h"
+#include "geometry/hull/hull.h"
 
 // Below this squared sine a ray runs along a capsule's axis.
 #define PARALLEL_SINE_SQUARED 1e-20f
@@ -129,6 +129,73 @@ static bool cast_at_box(const Shape *shape, const JoyPose *pose, const Ray *ray,
     return true;
 }
 
+// The ray is within the cylinder where it is both between the caps and inside the endless side.
+static bool cast_at_cylinder(const Shape *shape, const JoyPose *pose, const Ray *ray, RayHit *hit) {
+    Frame frame = frame_of_quat(pose->quaternion);
+    JoyVec3 half = shape->half_extents;
+    JoyVec3 origin = frame_into(frame, vec3_sub(ray->origin, pose->position));
+    bool is_within_side = origin.x * origin.x + origin.z * origin.z <= half.x * half.x;
+    if (is_within_side && fabsf(origin.y) <= half.y) {
+        return start_inside(ray, hit);
+    }
+    JoyVec3 direction = frame_into(frame, ray->direction);
+    float skipped = float_max(-vec3_dot(origin, direction), 0.0f);
+    JoyVec3 point = frame_into(frame, point_near(ray, skipped, pose->position));
+    Spans caps = clip_to_slab(spans_around_zero(wide_splat(FLT_MAX)), wide_splat(direction.y),
+                              wide_splat(-half.y - point.y), wide_splat(half.y - point.y));
+    Entry entry = {wide_lane(caps.enter, 0), {0.0f, -copysignf(1.0f, direction.y), 0.0f}};
+    float leave = wide_lane(caps.leave, 0);
+
+    JoyVec3 across = {direction.x, 0.0f, direction.z};
+    float sine_squared = vec3_dot(across, across);
+    if (sine_squared > PARALLEL_SINE_SQUARED) {
+        Entry side;
+        if (!enter_ball((JoyVec3){point.x, 0.0f, point.z}, across, 1.0f / sine_squared, half.x,
+                        &side)) {
+            return false;
+        }
+        float chord = -2.0f * vec3_dot(side.outward, across) / sine_squared;
+        leave = float_min(leave, side.distance + float_max(chord, 0.0f));
+        entry = side.distance > entry.distance ? side : entry;
+    } else if (!is_within_side) {
+        return false;
+    }
+    return entry.distance <= leave && skipped + leave >= 0.0f &&
+           arrive(ray, skipped + entry.distance, frame_from(frame, entry.outward), hit);
+}
+
+// Unscaling the ray leaves the distances along it as they are.
+static bool cast_at_hull(const Shape *shape, const JoyPose *pose, const Ray *ray, RayHit *hit) {
+    const Hull *hull = hull_of(shape);
+    Frame frame = frame_of_quat(pose->quaternion);
+    Wide scale = wide_make(shape->scale.x, shape->scale.y, shape->scale.z, 1.0f);
+    Wide from = lanes_of_vec3(frame_into(frame, vec3_sub(ray->origin, pose->position)));
+    Wide way = lanes_of_vec3(frame_into(frame, ray->direction));
+    Wide3 origin = wide3_splat(vec3_of_lanes(wide_div(from, scale)));
+    Wide3 direction = wide3_splat(vec3_of_lanes(wide_div(way, scale)));
+    Ranking enter = ranking_start(wide_zero());
+    Wide leave = wide_splat(ray->limit);
+    for (uint32_t i = 0; i < groups_of(hull->face_count); i++) {
+        Wide3 normals = wide3_of(hull->planes[i]);
+        Wide depth = wide_sub(hull->planes[i].w, wide3_dot(normals, origin));
+        Wide rate = wide3_dot(normals, direction);
+        WideMask enters = wide_less(rate, wide_zero());
+        Wide t = wide_div(depth, wide_abs(rate)); // by zero as in clip_to_slab
+        ranking_add(&enter, wide_select(enters, wide_negate(t), wide_zero()));
+        leave = wide_select(enters, leave, wide_min(leave, t));
+    }
+    float distance = greatest_of_four(enter.best);
+    if (distance > least_of_four(leave)) {
+        return false;
+    }
+    if (distance == 0.0f) {
+        return start_inside(ray, hit);
+    }
+    hit->distance = distance;
+    hit->normal = frame_from(frame, hull_normal(shape, ranking_winner(&enter) - 4));
+    return true;
+}
+
 static bool cast_at_plane(const JoyPose *pose, const Ray *ray, RayHit *hit) {
     JoyVec3 normal = frame_of_quat(pose->quaternion).y;
     float height = vec3_dot(vec3_sub(ray->origin, pose->position), normal);
@@ -147,6 +214,10 @@ bool joy_cast_ray(const Shape *shape, const JoyPose *pose, const Ray *ray, RayHi
         return cast_at_sphere(shape, pose, ray, hit);
     case JOY_SHAPE_CAPSULE:
         return cast_at_capsule(shape, pose, ray, hit);
+    case JOY_SHAPE_CYLINDER:
+        return cast_at_cylinder(shape, pose, ray, hit);
+    case SHAPE_HULL:
+        return cast_at_hull(shape, pose, ray, hit);
     default:
         return cast_at_plane(pose, ray, hit);
     }
