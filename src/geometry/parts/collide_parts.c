@@ -35,7 +35,7 @@ static void visit_solid(Visit *visit, const Piece *piece) {
     Patch patch;
     joy_collide(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach.most, &patch);
     if (patch.count > 0 && visit->a->shape.type == SHAPE_COMPOUND) {
-        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach.drift,
+        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn.quaternion, visit->reach.drift,
                          visit->reach.most, &patch);
     }
     collect(visit, &patch, FAMILY_NONE, part);

@@ -117,7 +117,7 @@ static bool is_graze(const Cast *cast, const Convex *part, const Visitor *visito
         return false;
     }
     JoyVec3 before = patch.normal;
-    joy_smooth_graze(part->shape, &pose, visitor->shape, &visitor->turn, cast->direction,
+    joy_smooth_graze(part->shape, &pose, visitor->shape, &visitor->turn.quaternion, cast->direction,
                      SLIDING_SLOP, &patch);
     return vec3_dot(before, cast->direction) < -ALONG_SINE &&
            (patch.count == 0 || vec3_dot(patch.normal, cast->direction) >= -ALONG_SINE);
