@@ -44,9 +44,69 @@ static double key(Caller *caller) {
     return one_in(caller, 4) ? JOY_NO_KEY : (double)caller_pick(caller, KEY_COUNT);
 }
 
+// NULL if its sizes are refused, or memory ran out.
+static JoyShape *make_shape(Caller *caller) {
+    JoyVec3 points[9];
+    float heights[9];
+    JoyPartOptions parts[3];
+    for (int i = 0; i < 9; i++) {
+        points[i] = vector(caller, 1, MAX_SIZE);
+        heights[i] = points[i].y;
+    }
+    for (int i = 0; i < 3; i++) {
+        parts[i] = joy_part_defaults();
+        parts[i].shape = i == 2 ? JOY_SHAPE_CYLINDER : (JoyShapeType)caller_pick(caller, 3);
+        parts[i].position = points[i];
+        parts[i].radius = size(caller, 0.5f, MAX_SIZE);
+        parts[i].sensor = one_in(caller, 6);
+    }
+    JoyShape *shape = NULL;
+    JoyError error;
+    uint32_t kind = caller_pick(caller, 6);
+    if (kind == 0) {
+        joy_shape_create_mesh(points, 9, NULL, 0, &shape, &error);
+    } else if (kind == 1) {
+        joy_shape_create_heightfield(&(JoyHeightGrid){2, 2, 3, 3, heights, 9}, &shape, &error);
+    } else if (kind < 4) {
+        joy_shape_create_hull(points, 9, &shape, &error);
+    } else {
+        joy_shape_create_compound(parts, 3, &shape, &error);
+    }
+    return shape;
+}
+
+// There are few different shapes, so that bodies share them.
+static void choose_shape(Caller *caller, JoyBodyOptions *options) {
+    uint32_t kind = caller_pick(caller, 16);
+    options->shape = kind == 0  ? JOY_SHAPE_PLANE
+                     : kind < 3 ? JOY_SHAPE_CYLINDER
+                                : (JoyShapeType)(kind % 3);
+    if (kind >= 12) {
+        options->shape = JOY_SHAPE_SHARED;
+        options->shared = caller->shape =
+            make_shape(&(Caller){caller_pick(caller, 12), caller->is_extreme});
+        options->scale = vec3_splat(size(caller, 1.5f, MAX_SIZE));
+        options->scale.y = one_in(caller, 4) ? size(caller, 1.5f, MAX_SIZE) : options->scale.y;
+    }
+}
+
+static void choose_traits(Caller *caller, JoyBodyOptions *options) {
+    options->has_center_of_mass = one_in(caller, 8);
+    options->center_of_mass = vector(caller, 0.5f, MAX_SIZE);
+    for (int axis = 0; axis < 3; axis++) {
+        options->lock_position[axis] = one_in(caller, 16);
+        options->lock_rotation[axis] = one_in(caller, 12);
+    }
+    options->bullet = one_in(caller, 6);
+    options->sensor = one_in(caller, 8);
+    options->contacts = one_in(caller, 3);
+    options->enabled = !one_in(caller, 12);
+}
+
 static JoyBodyOptions body_options(Caller *caller) {
     JoyBodyOptions options = joy_body_defaults();
-    options.shape = one_in(caller, 16) ? JOY_SHAPE_PLANE : (JoyShapeType)caller_pick(caller, 3);
+    choose_shape(caller, &options);
+    choose_traits(caller, &options);
     options.half_extents.x = size(caller, 1, MAX_SIZE);
     options.half_extents.y = size(caller, 1, MAX_SIZE);
     options.half_extents.z = size(caller, 1, MAX_SIZE);
@@ -109,6 +169,7 @@ static JoyStatus update(Caller *caller, JoyWorld *world, JoyBody body) {
     if (one_in(caller, 2)) {
         joy_world_body_options(world, body, &options);
         options.key = key(caller);
+        options.enabled = !one_in(caller, 4);
     }
     return joy_world_update_body(world, body, &options);
 }
@@ -162,9 +223,23 @@ static JoyBody some_body(Caller *caller, const JoyWorld *world) {
     return handle_of(world, slot);
 }
 
-JoyStatus caller_call(Caller *caller, JoyWorld *world) {
+static JoyStatus change_sleep_or_world(Caller *caller, JoyWorld *world, JoyBody body) {
+    switch (caller_pick(caller, 12)) {
+    case 0:
+        return joy_world_set_gravity(world, (JoyVec3){0.0f, -size(caller, 10, MAX_SPEED), 0.0f});
+    case 1:
+        return joy_world_shift_origin(world, vector(caller, 0.2f, MAX_COORDINATE));
+    case 2:
+    case 3:
+        return joy_world_wake_body(world, body);
+    default:
+        return joy_world_sleep_body(world, body);
+    }
+}
+
+static JoyStatus call(Caller *caller, JoyWorld *world) {
     uint32_t count = joy_world_body_count(world);
-    uint32_t choice = caller_pick(caller, 20);
+    uint32_t choice = caller_pick(caller, 23);
     if (count == 0 || (choice < 4 && count < MOST_BODIES)) {
         JoyBodyOptions options = body_options(caller);
         return choice == 0 ? create_vehicle(caller, world)
@@ -177,7 +252,17 @@ JoyStatus caller_call(Caller *caller, JoyWorld *world) {
     if (choice < 10) {
         return choice < 8 ? update(caller, world, body) : move(caller, world, body);
     }
+    if (choice >= 20) {
+        return change_sleep_or_world(caller, world, body);
+    }
     return choice < 14 ? push(caller, world, body) : joy_world_tick(world, 1);
+}
+
+JoyStatus caller_call(Caller *caller, JoyWorld *world) {
+    JoyStatus status = call(caller, world);
+    joy_shape_release(caller->shape);
+    caller->shape = NULL;
+    return status;
 }
 
 void caller_play(Caller *caller, JoyWorld *world, uint32_t call_count) {
@@ -202,6 +287,7 @@ static JoyWorld *make_floored_world(const JoyWorldOptions *options) {
 JoyWorld *caller_make_world(Caller *caller) {
     JoyWorldOptions options = joy_world_defaults();
     options.max_contacts = one_in(caller, 4) ? 1 + caller_pick(caller, 12) : 0;
+    options.sleep = one_in(caller, 2);
     if (caller->is_extreme && one_in(caller, 2)) {
         options.fixed_step = one_in(caller, 2) ? 0.001f : 1.0f;
         options.solver_substeps = one_in(caller, 8) ? 64 : 1 + caller_pick(caller, 4);
@@ -231,6 +317,17 @@ static JoyStatus add_cart(JoyWorld *world, double key, float x) {
     return joy_world_create_vehicle(world, &chassis, &options, NULL);
 }
 
+static JoyStatus add_hull(JoyWorld *world, double key, float size) {
+    JoyVec3 corners[] = {{-size, 0, -size}, {size, 0, -size}, {0, 0, size}, {0, size, 0}};
+    JoyBodyOptions options = keyed(key, JOY_SHAPE_SHARED, 1, (JoyVec3){-6.0f * size, 0.0f, 4.0f});
+    options.contacts = true;
+    JoyError error;
+    JoyStatus status = joy_shape_create_hull(corners, 4, &options.shared, &error);
+    status = status == JOY_OK ? joy_world_create_body(world, &options, NULL) : status;
+    joy_shape_release(options.shared);
+    return status;
+}
+
 JoyWorld *make_sampler_world(void) {
     JoyWorldOptions options = joy_world_defaults();
     JoyWorld *world = make_floored_world(&options);
@@ -245,7 +342,14 @@ JoyWorld *make_sampler_world(void) {
         joy_world_create_body(world, &bodies[i], NULL);
     }
     add_cart(world, 5, 5.0f);
+    add_hull(world, 10, 1.0f);
+    joy_world_sleep_body(world, joy_world_find_body(world, 10));
+    JoyBodyOptions sensor = keyed(11, JOY_SHAPE_SPHERE, 0, (JoyVec3){1.5f, 1.0f, 0.3f});
+    sensor.sensor = true;
+    joy_world_create_body(world, &sensor, NULL);
     joy_world_tick(world, 8);
+    joy_world_set_body_transform(world, joy_world_find_body(world, 11),
+                                 (JoyPlacement){.position = &sensor.position});
     joy_world_remove_body(world, joy_world_find_body(world, 7));
     joy_world_move_kinematic(world, joy_world_find_body(world, 4),
                              (JoyPlacement){.position = &(JoyVec3){-2.9f, 1.0f, 0.0f}});
@@ -259,22 +363,24 @@ bool play_every_command(JoyWorld *world) {
     JoyBodyOptions wall = keyed(6, JOY_SHAPE_BOX, 3, (JoyVec3){0.0f, 0.5f, -1.0f});
     JoyVec3 v = {0.5f, 1.0f, 0.25f};
     JoyCheckpoint *checkpoint = NULL;
-    bool failed = joy_world_create_body(world, &ball, NULL) || joy_world_tick(world, 1) ||
-                  joy_world_checkpoint(world, &checkpoint) || joy_world_remove_body(world, box) ||
-                  joy_world_tick(world, 1) || joy_world_restore(world, checkpoint) ||
-                  joy_world_update_body(world, joy_world_find_body(world, 6), &wall) ||
-                  joy_world_set_body_transform(world, box, (JoyPlacement){.rotation = &v}) ||
-                  joy_world_move_kinematic(world, joy_world_find_body(world, 4),
-                                           (JoyPlacement){.rotation = &v}) ||
-                  joy_world_set_body_velocity(world, box, v) ||
-                  joy_world_set_body_angular_velocity(world, box, v) ||
-                  joy_world_apply_force(world, box, v, &v) ||
-                  joy_world_apply_impulse(world, box, v, NULL) ||
-                  joy_world_apply_torque(world, box, v) ||
-                  joy_world_apply_angular_impulse(world, box, v) || add_cart(world, 9, 9.0f) ||
-                  joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
-                  joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
-                  joy_world_tick(world, 2);
+    bool failed =
+        joy_world_create_body(world, &ball, NULL) || joy_world_tick(world, 1) ||
+        joy_world_checkpoint(world, &checkpoint) || joy_world_remove_body(world, box) ||
+        joy_world_tick(world, 1) || joy_world_restore(world, checkpoint) ||
+        joy_world_update_body(world, joy_world_find_body(world, 6), &wall) ||
+        joy_world_set_body_transform(world, box, (JoyPlacement){.rotation = &v}) ||
+        joy_world_move_kinematic(world, joy_world_find_body(world, 4),
+                                 (JoyPlacement){.rotation = &v}) ||
+        joy_world_set_body_velocity(world, box, v) ||
+        joy_world_set_body_angular_velocity(world, box, v) ||
+        joy_world_apply_force(world, box, v, &v) || joy_world_apply_impulse(world, box, v, NULL) ||
+        joy_world_apply_torque(world, box, v) || joy_world_apply_angular_impulse(world, box, v) ||
+        add_cart(world, 9, 9.0f) ||
+        joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
+        joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
+        add_hull(world, 12, 0.5f) || joy_world_sleep_body(world, box) ||
+        joy_world_wake_body(world, box) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
+        joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
     joy_checkpoint_destroy(checkpoint);
     return !failed;
 }

@@ -58,6 +58,12 @@ static inline JoyWorld *space(void) {
     return world_with(options);
 }
 
+static inline JoyWorld *sleepy_earth(void) {
+    JoyWorldOptions options = joy_world_defaults();
+    options.sleep = true;
+    return world_with(options);
+}
+
 static inline JoyBodyOptions shaped(JoyShapeType shape, float mass, JoyVec3 position) {
     JoyBodyOptions options = joy_body_defaults();
     options.shape = shape;
@@ -76,6 +82,21 @@ static inline JoyBodyOptions ball(float mass, JoyVec3 position) {
 
 static inline JoyBodyOptions undamped(JoyBodyOptions options) {
     options.linear_damping = options.angular_damping = 0.0f;
+    return options;
+}
+
+static inline JoyBodyOptions sized(JoyBodyOptions options, JoyVec3 half_extents) {
+    options.half_extents = half_extents;
+    return options;
+}
+
+static inline JoyBodyOptions thrown(JoyBodyOptions options, JoyVec3 velocity) {
+    options.velocity = velocity;
+    return undamped(options);
+}
+
+static inline JoyBodyOptions steered(JoyBodyOptions options) {
+    options.kinematic = true;
     return options;
 }
 
