@@ -115,7 +115,8 @@ static float nearest_by_brute_force(const JoyWorld *world, JoyRay segment) {
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
         const Body *body = &world->bodies.items[slot];
         RayHit hit;
-        if (joy_cast_ray(&body->shape, pose_of(world, body), &ray, &hit) && hit.distance > 0.0f) {
+        Shape shape = shape_of(world, body);
+        if (joy_cast_ray(&shape, pose_of(world, body), &ray, &hit) && hit.distance > 0.0f) {
             float fraction = hit.distance / ray.limit;
             nearest = nearest < 0.0f ? fraction : float_min(nearest, fraction);
         }
