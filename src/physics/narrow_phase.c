@@ -67,8 +67,7 @@ static void collide_solids(const JoyWorld *world, const Body *a, const Body *b, 
         JoyPose from_b = {vec3_sub(pose_a->position, pose_b->position), pose_a->quaternion};
         JoyVec3 travel = vec3_sub(world->envelopes.items[b->motion].drift,
                                   world->envelopes.items[a->motion].drift);
-        joy_smooth_graze(&shape_a, &from_b, &shape_b, &pose_b->quaternion,
-                         vec3_unit_or(travel, VEC3_ZERO), reach, patch);
+        joy_smooth_graze(&shape_a, &from_b, &shape_b, &pose_b->quaternion, travel, reach, patch);
     }
     set->count = patch->count > 0;
     set->parts_a[0] = set->parts_b[0] = 0;
