@@ -10,6 +10,13 @@
 // Floats give a good direction between two points that are this share of their coordinates apart.
 #define CLEAR_SHARE 0.01f
 
+// Rounding cannot tell a corner from a place on an edge just beside it, which has the truer normal.
+#define END_BIAS 1.000002f
+
+// Up to this sine a capsule is level with a face: its side is straight below its axis, to within a
+// fraction of a tolerance.
+#define LEVEL_SINE 0.04f
+
 // Both cores are measured from B's position.
 typedef struct Meeting {
     Core triangle, b;
@@ -64,8 +71,10 @@ static bool approach_edges(const Meeting *meeting, Approach *approach) {
     Wide t = wide_div(wide3_dot(arms, edges), wide_add(wide3_dot(edges, edges), least));
     Wide3 between = wide3_sub_scaled(arms, edges, wide_clamp(t, wide_zero(), one));
     Wide squares = wide3_dot(between, between);
-    float squared = least_of_four(squares);
-    int edge = __builtin_ctz(lanes_reaching(wide_negate(squares), -squared) | 8U);
+    WideMask is_along = mask_and(wide_less(wide_zero(), t), wide_less(t, one));
+    Wide scores = wide_mul(squares, wide_select(is_along, wide_splat(-1.0f), wide_splat(-END_BIAS)));
+    int edge = __builtin_ctz(lanes_reaching(scores, greatest_of_four(scores)) | 8U);
+    float squared = wide_lane(squares, edge);
     float distance = sqrtf(squared);
     if (!(distance > CLEAR_SHARE * (meeting->triangle.size + half) && squared > LEAST_SQUARE)) {
         return false;
@@ -174,7 +183,9 @@ void joy_collide_triangle(const JoyVec3 corners[3], const Shape *b, const JoyPos
     if (!(is_round && core_is_clear && approach_edges(&meeting, &best))) {
         joy_find_approach(&meeting.encounter, &best);
     }
-    if (best.separation > reach || b->type == JOY_SHAPE_SPHERE ||
+    bool has_flat_side = !is_round || (b->half_extents.y > 0.0f &&
+                                       fabsf(vec3_dot(meeting.b.frame.y, face.normal)) < LEVEL_SINE);
+    if (best.separation > reach || !has_flat_side ||
         !touch_face_instead(&meeting, &face, &best, patch)) {
         joy_touch(&meeting.encounter, &best, patch);
     }

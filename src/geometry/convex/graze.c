@@ -17,10 +17,9 @@
 // A contact within this cosine of a face (26 degrees) may be what holds the shape up.
 #define BEARING_COSINE 0.9f
 
-// Travel toward a face is still along it up to a step of free fall at 30 Hz (m), or up to this
-// slope. Travel toward a rim counts from this sine on.
-#define STEP_FALL 0.012f
-#define ALONG_SLOPE 0.1f
+// Travel that comes down at less than this slope is taken to be along the face, since a neighbour
+// may be about to stop the fall. Travel toward a rim counts from this sine on.
+#define ALONG_SLOPE 0.5f
 #define CLOSING_SINE 1e-3f
 
 // With no travel known, a shape that presses on a rim has gone over it once it is this share of the
@@ -120,11 +119,12 @@ static bool slides_over(const Graze *graze, JoyVec3 face, float height) {
     float closing = -vec3_dot(graze->direction, outward);
     float descent = -vec3_dot(graze->direction, face);
     bool closes = closing > CLOSING_SINE * travel;
-    if (height <= graze->sink && descent <= float_max(STEP_FALL, ALONG_SLOPE * closing)) {
+    if (height <= graze->sink && descent <= MOST_SINK) {
         return closes || cosine < BEARING_COSINE;
     }
     float to_rim = vec3_dot(vec3_add_scaled(roll_to(graze, face), normal, separation), outward);
-    return closes && descent * to_rim <= (height + graze->sink) * closing;
+    return closes && (descent <= ALONG_SLOPE * closing ||
+                      descent * to_rim <= (height + graze->sink) * closing);
 }
 
 // Points that are level with the face keep their distance, so that it holds up nothing beside it.

@@ -9,6 +9,12 @@
 // Flat shapes need about a tenth of these. A vertex of the polytope is a bit in a 64-bit word.
 enum { MAX_WALK_STEPS = 48, MAX_VERTICES = 64, MAX_FACES = 2 * MAX_VERTICES - 4 };
 
+// Only a deep overlap near a cylinder's axis, where many normals are about as good, needs several.
+enum { MAX_SETTLING_ROUNDS = 8 };
+
+// Cores this share of their sizes apart are so whichever of several level corners rounding picks.
+#define CLEARANCE_SHARE 2e-7
+
 // A weight this far below 0 puts a point outside its triangle.
 #define WEIGHT_SLACK 1e-6
 
@@ -122,12 +128,13 @@ JOY_INLINE Precise advance(Search *search, const Vertex *tip) {
     }
 
     int nearest = -1;
-    double greatest = 0.0;
+    double least = DBL_MAX;
     for (int i = 0; i < count; i++) {
-        double along = -precise_dot(tip->at, edges[i]);
-        double gain = along * fabs(along) / precise_dot(edges[i], edges[i]);
-        nearest = gain > greatest ? i : nearest;
-        greatest = gain > greatest ? gain : greatest;
+        double squared = precise_dot(moments[i], moments[i]) / precise_dot(edges[i], edges[i]);
+        if (precise_dot(tip->at, edges[i]) < 0.0 && squared < least) {
+            nearest = i;
+            least = squared;
+        }
     }
     if (nearest < 0) {
         vertices[0] = *tip;
@@ -148,6 +155,8 @@ static bool walk(Search *search, Precise direction, double enough) {
         Vertex tip;
         double gap = probe(search, &direction, &tip);
         if (gap > enough || distance - gap <= search->tolerance) {
+            search->normal = direction;
+            search->gap = gap;
             return false;
         }
         direction = precise_unit_or(advance(search, &tip), (Precise){0});
@@ -265,6 +274,33 @@ static bool expand(Search *search, JoyVec3 *point) {
     return false;
 }
 
+// A polytope can spend all its vertices on a round side, and not get to a cap that is nearer.
+static void try_caps(Search *search, const Core *core) {
+    for (int side = -1; side <= 1 && core->type == JOY_SHAPE_CYLINDER; side += 2) {
+        Precise axis = precise_scale(precise_of(core->frame.y), side);
+        probe(search, &axis, search->vertices);
+    }
+}
+
+// Lifts B out along the normal. If the cores then touch, the simplex shows where; if not, the way
+// between them is a better normal.
+static void settle(Search *search) {
+    Precise offset = search->offset;
+    double clearance = CLEARANCE_SHARE * (search->a->size + search->b->size);
+    for (int round = 0; round < MAX_SETTLING_ROUNDS; round++) {
+        Precise normal = search->normal;
+        double gap = search->gap;
+        search->offset = precise_add_scaled(offset, normal, clearance - gap);
+        search->gap = -DBL_MAX;
+        if (walk(search, normal, DBL_MAX) || search->gap <= 2.0 * clearance) {
+            search->normal = normal;
+            search->gap = gap;
+            return;
+        }
+        search->gap += (gap - clearance) * precise_dot(normal, search->normal);
+    }
+}
+
 void joy_separate(const Core *a, const Core *b, Precise offset, double enough,
                   Separation *separation) {
     Search search;
@@ -276,16 +312,15 @@ void joy_separate(const Core *a, const Core *b, Precise offset, double enough,
     search.gap = -DBL_MAX;
     bool has_depth = walk(&search, search.normal, enough) && fill_out(&search);
     bool has_point = has_depth && expand(&search, &separation->point_b);
+    if (has_depth && !has_point) {
+        try_caps(&search, a);
+        try_caps(&search, b);
+        settle(&search);
+    }
     separation->normal = search.normal;
     separation->gap = search.gap;
-    if (has_point || search.gap > enough) {
-        return;
+    if (!has_point && search.gap <= enough) {
+        const Vertex *vertices = search.vertices;
+        find_point(&vertices[0], &vertices[1], &vertices[2], search.count, &separation->point_b);
     }
-    if (has_depth) {
-        // The point is where the cores meet once B has been lifted out.
-        search.offset = precise_add_scaled(offset, search.normal, search.tolerance - search.gap);
-        walk(&search, search.normal, DBL_MAX);
-    }
-    const Vertex *vertices = search.vertices;
-    find_point(&vertices[0], &vertices[1], &vertices[2], search.count, &separation->point_b);
 }
