@@ -59,7 +59,7 @@ static bool is_pair(const JoyWorld *world, Pair pair) {
     const Body *a = &world->bodies.items[pair.slot_a];
     const Body *b = &world->bodies.items[pair.slot_b];
     return b->motion == pair.motion_b && b->kind == BODY_DYNAMIC && is_enabled(b) &&
-           (flags & ENVELOPE_EDITED || (a->motion == pair.motion_a && is_enabled(a))) &&
+           (pair.motion_a == 0 || (a->motion == pair.motion_a && is_enabled(a))) &&
            (flags != 0 || joy_pair_holds(world, pair));
 }
 

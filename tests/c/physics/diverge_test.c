@@ -1,7 +1,7 @@
 // Where two recordings part. The sampler world is at tick 8; its top box has slot 2 and key 2.
 #include "state_checks.h"
 
-enum { DIGEST_BYTES = 8, MOTION_BYTES = 112, AT_VELOCITY = 32 };
+enum { DIGEST_BYTES = 8, MOTION_BYTES = 128, AT_VELOCITY = 32 };
 
 typedef struct Session {
     double first_tick, last_tick; // of the recording; 0 for 8 and for 30

@@ -83,6 +83,7 @@ static void choose_shape(Caller *caller, JoyBodyOptions *options) {
                                 : (JoyShapeType)(kind % 3);
     if (kind >= 12) {
         options->shape = JOY_SHAPE_SHARED;
+        joy_shape_release(caller->shape);
         options->shared = caller->shape =
             make_shape(&(Caller){caller_pick(caller, 12), caller->is_extreme});
         options->scale = vec3_splat(size(caller, 1.5f, MAX_SIZE));
@@ -321,8 +322,7 @@ static JoyStatus add_hull(JoyWorld *world, double key, float size) {
     JoyVec3 corners[] = {{-size, 0, -size}, {size, 0, -size}, {0, 0, size}, {0, size, 0}};
     JoyBodyOptions options = keyed(key, JOY_SHAPE_SHARED, 1, (JoyVec3){-6.0f * size, 0.0f, 4.0f});
     options.contacts = true;
-    JoyError error;
-    JoyStatus status = joy_shape_create_hull(corners, 4, &options.shared, &error);
+    JoyStatus status = joy_shape_create_hull(corners, 4, &options.shared, &world->error);
     status = status == JOY_OK ? joy_world_create_body(world, &options, NULL) : status;
     joy_shape_release(options.shared);
     return status;
@@ -358,6 +358,7 @@ JoyWorld *make_sampler_world(void) {
 
 bool play_every_command(JoyWorld *world) {
     JoyBody box = joy_world_find_body(world, 2);
+    JoyBody hull = joy_world_find_body(world, 10);
     JoyBody cart = joy_world_find_body(world, 5);
     JoyBodyOptions ball = keyed(8, JOY_SHAPE_SPHERE, 1, (JoyVec3){0.0f, 2.6f, 0.0f});
     JoyBodyOptions wall = keyed(6, JOY_SHAPE_BOX, 3, (JoyVec3){0.0f, 0.5f, -1.0f});
@@ -378,8 +379,7 @@ bool play_every_command(JoyWorld *world) {
         add_cart(world, 9, 9.0f) ||
         joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
         joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
-        add_hull(world, 12, 0.5f) || joy_world_sleep_body(world, box) ||
-        joy_world_wake_body(world, box) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
+        add_hull(world, 12, 0.5f) || joy_world_wake_body(world, hull) || joy_world_sleep_body(world, hull) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
         joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
     joy_checkpoint_destroy(checkpoint);
     return !failed;

@@ -28,6 +28,8 @@ static double check_replays_to_the_same_save(JoyWorld *world) {
     JoyWorld *replayed = must_replay(recording, &report);
     CHECK(report.verified && report.simulation_version == JOY_SIMULATION_VERSION);
     CHECK(hash_at(replayed, NULL) == hash_at(world, NULL));
+    // A replay takes one step a call, so it holds only the last step's events.
+    CHECK(joy_world_tick(world, 0) == JOY_OK && joy_world_tick(replayed, 0) == JOY_OK);
     JoyBytes saved = save_at(world, NULL);
     CHECK(matches_bytes(saved, save_at(replayed, NULL)));
     joy_bytes_free(&saved);
@@ -190,7 +192,7 @@ TEST(a_recording_of_another_simulation_version_replays_unverified) {
     JoyWorld *world = must_replay(recording, &report);
     CHECK(!report.verified && report.simulation_version == JOY_SIMULATION_VERSION + 1);
     CHECK(report.steps == 4 && joy_world_tick_count(world) == 11);
-    CHECK(joy_world_body_count(world) == 9 && joy_world_vehicle_count(world) == 2);
+    CHECK(joy_world_body_count(world) == 12 && joy_world_vehicle_count(world) == 2);
     joy_world_destroy(world);
     joy_bytes_free(&recording);
 }

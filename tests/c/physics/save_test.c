@@ -137,19 +137,20 @@ TEST(a_save_with_any_word_forged_is_refused_or_is_a_sound_world) {
 TEST(a_forged_save_is_refused_with_the_rule_that_it_breaks) {
     // Slots: 0 floor, 1 and 2 boxes, 5 wall, 6 free, 7 cart. Offsets are those of
     // docs/save-format.md.
+    enum { BODY = 156 };
     static const struct {
         const char *tag;
         uint32_t offset, word;
         const char *reason;
     } CASES[] = {{"OPTS", 16, 65, "solverSubsteps must be at most 64"},
                  {"CNTR", 20, 1000000, "its counts disagree"},
-                 {"BODY", 120 + 72, 0x7fc00000, "restitution of record 1 in section BODY"},
-                 {"BODY", 120 + 76, 0xbf800000, "body 1: mass must be at least 0, got -1"},
-                 {"BODY", 120 + 52, 99, "body 1 has no valid shape or motion"},
-                 {"BODY", 2 * 120 + 108, 0x3ff00000, "body 2 has another body's key"},
-                 {"BODY", 2 * 120 + 116, 0x3ff00000, "body 2 has another body's serial"},
-                 {"BODY", 6 * 120 + 100, 6, "the free slots are not a list"},
-                 {"BODY", 5 * 120 + 28, 0x42c80000, "is not valid"}, // a wall far from its contacts
+                 {"BODY", BODY + 88, 0x7fc00000, "restitution of record 1 in section BODY"},
+                 {"BODY", BODY + 92, 0xbf800000, "body 1: mass must be at least 0, got -1"},
+                 {"BODY", BODY + 60, 99, "body 1 has no valid shape or motion"},
+                 {"BODY", 2 * BODY + 144, 0x3ff00000, "body 2 has another body's key"},
+                 {"BODY", 2 * BODY + 152, 0x3ff00000, "body 2 has another body's serial"},
+                 {"BODY", 6 * BODY + 136, 6, "the free slots are not a list"},
+                 {"BODY", 5 * BODY + 36, 0x42c80000, "is not valid"}, // a wall far from its contacts
                  {"ORDR", 4, 1, "the motions do not match the bodies"},
                  {"VEHC", 0, 0, "vehicle 0 has no chassis"},
                  {"VEHC", 4, 3, "the wheels do not match the vehicles"}};
