@@ -7,6 +7,14 @@
 
 typedef struct JoyShape JoyShape;
 
+// More than these gives JOY_LIMIT_EXCEEDED.
+enum {
+    JOY_MAX_HULL_POINTS = 1 << 20,
+    JOY_MAX_TRIANGLES = 1 << 22, // and three times as many positions
+    JOY_MAX_PARTS = 1 << 16,
+    JOY_MAX_HEIGHTS = 1 << 25,
+};
+
 typedef enum JoyShapeType {
     JOY_SHAPE_BOX,
     JOY_SHAPE_SPHERE,

@@ -5,7 +5,7 @@
 #include "geometry/convex.h"
 #include "geometry/shape_options.h"
 
-enum { MAX_PARTS = 1 << 16 };
+enum { MAX_PARTS = JOY_MAX_PARTS };
 
 // The parts follow. Then comes each hull, in order of first use, as a u32 length and its bytes.
 typedef struct StoredCompound {

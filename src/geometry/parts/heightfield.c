@@ -3,7 +3,7 @@
 #include "geometry/parts/triangles.h"
 #include "geometry/shape_options.h"
 
-enum { MAX_GRID_LINES = 1 << 16, MAX_HEIGHTS = 1 << 25 };
+enum { MAX_GRID_LINES = 1 << 16, MAX_HEIGHTS = JOY_MAX_HEIGHTS };
 
 // The heights follow, as f32.
 typedef struct StoredHeightfield {

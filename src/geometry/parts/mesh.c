@@ -2,7 +2,7 @@
 #include "core/hash.h"
 #include "geometry/parts/triangles.h"
 
-enum { MAX_TRIANGLES = 1 << 22, MAX_POSITIONS = 3 * MAX_TRIANGLES };
+enum { MAX_TRIANGLES = JOY_MAX_TRIANGLES, MAX_POSITIONS = 3 * MAX_TRIANGLES };
 
 // Only positions that were chosen to collide in the hash make a search this long. They stay unwelded,
 // so that building takes linear time.
