@@ -11,6 +11,7 @@ bool joy_emit(JoyWorld *world, Event event) {
 
 void joy_show_events_from(JoyWorld *world, uint32_t first) {
     world->first_event = first;
+    world->event_revision++;
     world->contact_index.is_current = false;
 }
 

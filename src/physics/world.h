@@ -107,7 +107,8 @@ struct JoyWorld {
     JoyPacing pacing;
     JoyJournal journal;
     uint32_t identity;
-    uint32_t first_event; // those before it are hidden from an after_tick hook
+    uint32_t first_event;    // those before it are hidden from an after_tick hook
+    uint32_t event_revision; // changes whenever the events on show may have
     bool is_stepping;
     bool is_poisoned;
     JoyError error;

@@ -108,6 +108,7 @@ static void apply_shift(JoyWorld *world, Command *command) {
             shift(&world->events.items[i].point, origin);
         }
     }
+    world->event_revision++;
     joy_shift_joints(world, origin);
     joy_publish_all_poses(world);
 }
