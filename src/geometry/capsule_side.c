@@ -28,8 +28,7 @@ void joy_prop_side(const RoundSide *side, const JoyVec3 props[2], float reach, f
         float along = vec3_dot(point, axis);
         float spacing = float_min(fabsf(along - deepest_along), fabsf(along - taken_along));
         if ((separation <= reach) & (fabsf(miss) <= GREATEST_MISS * radius + tolerance) &
-            (fabsf(along) <= side->half_length + tolerance) &
-            (spacing > SPACING * tolerance)) {
+            (fabsf(along) <= side->half_length + tolerance) & (spacing > SPACING * tolerance)) {
             patch_add(patch, point, separation);
             taken_along = along;
         }

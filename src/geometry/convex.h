@@ -40,16 +40,16 @@ CastResult joy_cast_convex(const Convex *a, const Convex *b, JoyVec3 direction, 
 void joy_collide_triangle(const JoyVec3 corners[3], const Shape *b, const JoyPose *pose_b,
                           float reach, Patch *patch);
 
-// The same with the axis forced: `normal` is the triangle's unit normal on one side, and B's nearest
-// feature is clipped to the prism over the triangle. No points if nothing is left.
+// The same with the axis forced: `normal` is the triangle's unit normal on one side, and B's
+// nearest feature is clipped to the prism over the triangle. No points if nothing is left.
 void joy_collide_triangle_face(const JoyVec3 corners[3], JoyVec3 normal, const Shape *b,
                                const JoyPose *pose_b, float reach, Patch *patch);
 
-// Takes the ghost edges out from between flush solids. `patch` is what joy_collide gave for B at the
-// origin. If B meets the side or rim of box, cylinder or hull A, but reaches below one of A's faces
-// by no more than a resting contact sinks, the patch is turned to that face's normal, or loses its
-// points and gets a valid gap. `direction` is B's travel against A in a step, or 0 if unknown; when
-// it is known, B leaves a real edge untouched by this.
+// Takes the ghost edges out from between flush solids. `patch` is what joy_collide gave for B at
+// the origin. If B meets the side or rim of box, cylinder or hull A, but reaches below one of A's
+// faces by no more than a resting contact sinks, the patch is turned to that face's normal, or
+// loses its points and gets a valid gap. `direction` is B's travel against A in a step, or 0 if
+// unknown; when it is known, B leaves a real edge untouched by this.
 void joy_smooth_graze(const Shape *a, const JoyPose *pose_a, const Shape *b, const JoyQuat *turn_b,
                       JoyVec3 direction, float reach, Patch *patch);
 

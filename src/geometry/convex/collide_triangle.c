@@ -72,7 +72,8 @@ static bool approach_edges(const Meeting *meeting, Approach *approach) {
     Wide3 between = wide3_sub_scaled(arms, edges, wide_clamp(t, wide_zero(), one));
     Wide squares = wide3_dot(between, between);
     WideMask is_along = mask_and(wide_less(wide_zero(), t), wide_less(t, one));
-    Wide scores = wide_mul(squares, wide_select(is_along, wide_splat(-1.0f), wide_splat(-END_BIAS)));
+    Wide scores =
+        wide_mul(squares, wide_select(is_along, wide_splat(-1.0f), wide_splat(-END_BIAS)));
     int edge = __builtin_ctz(lanes_reaching(scores, greatest_of_four(scores)) | 8U);
     float squared = wide_lane(squares, edge);
     float distance = sqrtf(squared);
@@ -92,8 +93,8 @@ static bool approach_edges(const Meeting *meeting, Approach *approach) {
     return true;
 }
 
-// The best of a box's three axes and the nine across two edges, if it beats the face's. Each Wide is
-// a vector along the box's axes.
+// The best of a box's three axes and the nine across two edges, if it beats the face's. Each Wide
+// is a vector along the box's axes.
 static Approach best_box_axis(const Meeting *meeting, const Approach *face) {
     Frame frame = meeting->b.frame;
     Wide half = lanes_of_vec3(meeting->b.shape->half_extents);
@@ -183,8 +184,9 @@ void joy_collide_triangle(const JoyVec3 corners[3], const Shape *b, const JoyPos
     if (!(is_round && core_is_clear && approach_edges(&meeting, &best))) {
         joy_find_approach(&meeting.encounter, &best);
     }
-    bool has_flat_side = !is_round || (b->half_extents.y > 0.0f &&
-                                       fabsf(vec3_dot(meeting.b.frame.y, face.normal)) < LEVEL_SINE);
+    bool has_flat_side =
+        !is_round ||
+        (b->half_extents.y > 0.0f && fabsf(vec3_dot(meeting.b.frame.y, face.normal)) < LEVEL_SINE);
     if (best.separation > reach || !has_flat_side ||
         !touch_face_instead(&meeting, &face, &best, patch)) {
         joy_touch(&meeting.encounter, &best, patch);

@@ -35,7 +35,8 @@ void joy_place_core(Core *core, const Shape *shape, const JoyQuat *turn) {
     core->size = extent_sum(shape);
     core->tolerance = shape_tolerance(shape);
     JoyVec3 half = shape->half_extents;
-    Wide3 ends = wide3_scale(wide3_splat(core->frame.y), wide_make(half.y, -half.y, half.y, -half.y));
+    Wide3 ends =
+        wide3_scale(wide3_splat(core->frame.y), wide_make(half.y, -half.y, half.y, -half.y));
     core->group_count = 1;
     core->corners[0] = ends;
     if (shape->type == JOY_SHAPE_BOX) {

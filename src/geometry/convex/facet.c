@@ -183,8 +183,8 @@ static void see_round(const Sight *sight, const Core *core, Facet *facet) {
         }
         outward = vec3_scale(radial_toward(&core->frame, sight->toward), half.x);
     }
-    see_segment(sight, vec3_add(outward, end), vec3_add_scaled(outward, end, is_lying ? -1.0f : 1.0f),
-                facet);
+    see_segment(sight, vec3_add(outward, end),
+                vec3_add_scaled(outward, end, is_lying ? -1.0f : 1.0f), facet);
 }
 
 void joy_find_facet(const Core *core, const Frame *view, JoyVec3 origin, float side, JoyVec3 touch,

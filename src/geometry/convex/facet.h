@@ -9,12 +9,12 @@ typedef enum FacetKind { FACET_POLYGON, FACET_DISC, FACET_SEGMENT, FACET_PLANE }
 // In a view, x and y are u and v across the normal, and z is the height along it.
 typedef struct Facet {
     FacetKind kind;
-    JoyVec3 ends[2];                // of a segment
-    float height, slope_u, slope_v; // the others lie in z = height + slope_u u + slope_v v
+    JoyVec3 ends[2];                  // of a segment
+    float height, slope_u, slope_v;   // the others lie in z = height + slope_u u + slope_v v
     float centre_u, centre_v, radius; // of a disc, whose corners are points of its rim
     float winding;                    // 1 if the corners run anticlockwise, or else -1
     uint32_t count;
-    Wide limits; // the least u, v, -u and -v of a polygon
+    Wide limits;                                     // the least u, v, -u and -v of a polygon
     Wide u[MAX_CORNER_GROUPS], v[MAX_CORNER_GROUPS]; // filled up with the first corner
 } Facet;
 

@@ -128,7 +128,8 @@ static bool slides_over(const Graze *graze, JoyVec3 face, float height) {
 }
 
 // Points that are level with the face keep their distance, so that it holds up nothing beside it.
-static void turn_to_face(const Graze *graze, JoyVec3 face, float height, float reach, Patch *patch) {
+static void turn_to_face(const Graze *graze, JoyVec3 face, float height, float reach,
+                         Patch *patch) {
     Patch old = *patch;
     JoyVec3 roll = roll_to(graze, face);
     float lowest = FLT_MAX;
@@ -150,7 +151,8 @@ static void turn_to_face(const Graze *graze, JoyVec3 face, float height, float r
 JOY_NOINLINE void smooth(Graze *graze, const JoyPose *pose_a, const NearFaces *faces, float reach,
                          Patch *patch) {
     for (uint32_t i = 1; i < patch->count; i++) {
-        graze->deepest = patch->separations[i] < patch->separations[graze->deepest] ? i : graze->deepest;
+        graze->deepest =
+            patch->separations[i] < patch->separations[graze->deepest] ? i : graze->deepest;
     }
     JoyVec3 best = VEC3_ZERO;
     float best_height = FLT_MAX;

@@ -61,9 +61,9 @@ void joy_nearest(const Convex *a, const Convex *b, Nearest *nearest) {
     Couple couple;
     Separation separation = begin(&couple, a, b);
     double gap = separate(&couple, (Precise){0}, DBL_MAX, &separation);
-    *nearest = (Nearest){gap > 0.0 ? (float)gap : 0.0f,
-                         point_on_a(&couple, (Precise){0}, &separation),
-                         vec3_of_precise(separation.normal)};
+    *nearest =
+        (Nearest){gap > 0.0 ? (float)gap : 0.0f, point_on_a(&couple, (Precise){0}, &separation),
+                  vec3_of_precise(separation.normal)};
 }
 
 CastResult joy_cast_convex(const Convex *a, const Convex *b, JoyVec3 direction, float limit,
@@ -71,7 +71,8 @@ CastResult joy_cast_convex(const Convex *a, const Convex *b, JoyVec3 direction, 
     Couple couple;
     Separation separation = begin(&couple, a, b);
     double size = (double)couple.a.size + couple.b.size;
-    double noise = TOUCH_SIZE_SHARE * size + TOUCH_COORDINATE_SHARE * precise_length(couple.position_b);
+    double noise =
+        TOUCH_SIZE_SHARE * size + TOUCH_COORDINATE_SHARE * precise_length(couple.position_b);
     if (couple.a.type == JOY_SHAPE_PLANE) {
         noise += TOUCH_COORDINATE_SHARE * precise_length(couple.offset);
     }

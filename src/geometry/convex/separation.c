@@ -15,6 +15,10 @@ enum { MAX_SETTLING_ROUNDS = 8 };
 // Cores this share of their sizes apart are so whichever of several level corners rounding picks.
 #define CLEARANCE_SHARE 2e-7
 
+// A vertex within this share of the tolerance from a face is level with it. Any more than the
+// rounding of doubles would let the polytope fold.
+#define LEVEL_SHARE 1e-6
+
 // A weight this far below 0 puts a point outside its triangle.
 #define WEIGHT_SLACK 1e-6
 
@@ -171,19 +175,20 @@ static bool walk(Search *search, Precise direction, double enough) {
 // Gives a simplex that holds the origin four vertices. False if the origin is on the surface.
 static bool fill_out(Search *search) {
     Vertex *vertices = search->vertices;
-    for (; search->count < 4; search->count++) {
+    for (int count = search->count; count < 4; count++) {
         Precise direction = search->normal;
-        if (search->count > 1) {
+        if (count > 1) {
             Precise edge = precise_sub(vertices[1].at, vertices[0].at);
-            Precise other = fabs(edge.x) > fabs(edge.y) ? (Precise){0.0, 1.0, 0.0}
-                                                        : (Precise){1.0, 0.0, 0.0};
-            other = search->count == 3 ? precise_sub(vertices[2].at, vertices[0].at) : other;
+            Precise other =
+                fabs(edge.x) > fabs(edge.y) ? (Precise){0.0, 1.0, 0.0} : (Precise){1.0, 0.0, 0.0};
+            other = count == 3 ? precise_sub(vertices[2].at, vertices[0].at) : other;
             direction = precise_unit_or(precise_cross(edge, other), direction);
         }
-        if (probe(search, &direction, &vertices[search->count]) >= -search->tolerance) {
+        if (probe(search, &direction, &vertices[count]) >= -search->tolerance) {
             return false;
         }
     }
+    search->count = 4;
     return true;
 }
 
@@ -220,7 +225,7 @@ static bool swell(Polytope *polytope, const Search *search) {
     uint8_t removed[MAX_FACES][3];
     int removed_count = 0;
     Precise at = search->vertices[tip].at;
-    double least_height = 0.01 * search->tolerance;
+    double least_height = LEVEL_SHARE * search->tolerance;
     for (int i = polytope->count; i-- > 0;) {
         Face *face = &polytope->faces[i];
         if (precise_dot(face->normal, at) - face->depth > least_height) {
@@ -243,8 +248,8 @@ static bool swell(Polytope *polytope, const Search *search) {
     return polytope->count > 0;
 }
 
-// Finds the least depth, from a tetrahedron whose last vertex sees the rest run anticlockwise. False
-// if it has no point to go with the normal.
+// Finds the least depth, from a tetrahedron whose last vertex sees the rest run anticlockwise.
+// False if it has no point to go with the normal.
 static bool expand(Search *search, JoyVec3 *point) {
     Vertex *vertices = search->vertices;
     Polytope polytope;

@@ -61,8 +61,9 @@ JOY_INLINE Wide depth_within(Edges sides, float winding, Wide u, Wide v) {
 JOY_INLINE Spans clip_to_sides(Spans spans, Edges lines, Edges sides, float winding, float slack) {
     Wide depth = wide_add_mul(depth_within(sides, winding, lines.u, lines.v), wide_splat(slack),
                               wide_add(wide_abs(sides.step_u), wide_abs(sides.step_v)));
-    Wide rate = wide_mul(wide_sub_mul(wide_mul(sides.step_u, lines.step_v), sides.step_v, lines.step_u),
-                         wide_splat(winding));
+    Wide rate =
+        wide_mul(wide_sub_mul(wide_mul(sides.step_u, lines.step_v), sides.step_v, lines.step_u),
+                 wide_splat(winding));
     WideMask falling = wide_less(rate, wide_zero());
     Wide t = wide_div(depth, wide_abs(rate));
     return (Spans){wide_select(falling, spans.enter, wide_max(spans.enter, wide_negate(t))),
@@ -91,10 +92,12 @@ static Spans clip_to_disc(const Edges *lines, const Facet *disc, float slack) {
 
 // Slack and rounding carry a sharp corner a long way, but not past the limits.
 JOY_INLINE WideMask within_limits(Wide limits, Wide u, Wide v) {
-    WideMask in_u = mask_and(wide_less_equal(WIDE_SHUFFLE(limits, limits, 0, 0, 0, 0), u),
-                             wide_less_equal(WIDE_SHUFFLE(limits, limits, 2, 2, 2, 2), wide_negate(u)));
-    WideMask in_v = mask_and(wide_less_equal(WIDE_SHUFFLE(limits, limits, 1, 1, 1, 1), v),
-                             wide_less_equal(WIDE_SHUFFLE(limits, limits, 3, 3, 3, 3), wide_negate(v)));
+    WideMask in_u =
+        mask_and(wide_less_equal(WIDE_SHUFFLE(limits, limits, 0, 0, 0, 0), u),
+                 wide_less_equal(WIDE_SHUFFLE(limits, limits, 2, 2, 2, 2), wide_negate(u)));
+    WideMask in_v =
+        mask_and(wide_less_equal(WIDE_SHUFFLE(limits, limits, 1, 1, 1, 1), v),
+                 wide_less_equal(WIDE_SHUFFLE(limits, limits, 3, 3, 3, 3), wide_negate(v)));
     return mask_and(in_u, in_v);
 }
 
@@ -171,8 +174,8 @@ JOY_INLINE float overlap_areas(const Encounter *encounter, const Approach *appro
                    wide_splat(b->slope_v - a->slope_v), wide_splat(approach->separation)};
 
     // A window can be round or endless. Otherwise short edges give the more precise crossings.
-    bool a_is_window = a->kind != b->kind ? a->kind > b->kind
-                                          : encounter->b->size <= 4.0f * encounter->a->size;
+    bool a_is_window =
+        a->kind != b->kind ? a->kind > b->kind : encounter->b->size <= 4.0f * encounter->a->size;
     if (a->kind == FACET_DISC && b->kind == FACET_DISC) {
         a_is_window = a->radius >= b->radius;
     }
@@ -299,8 +302,8 @@ static JoyVec3 nearest_on_outline(const Facet *polygon, JoyVec3 point) {
 
 // The places on a facet that lie under the two ends of a round side, or as near to them as it goes.
 static bool find_props(const Facet *facet, const JoyVec3 side[2], float radius, JoyVec3 props[2]) {
-    JoyVec3 along = vec3_unit_or((JoyVec3){side[1].x - side[0].x, side[1].y - side[0].y, 0.0f},
-                                 VEC3_ZERO);
+    JoyVec3 along =
+        vec3_unit_or((JoyVec3){side[1].x - side[0].x, side[1].y - side[0].y, 0.0f}, VEC3_ZERO);
     if (facet->kind == FACET_SEGMENT) {
         JoyVec3 step = vec3_sub(facet->ends[1], facet->ends[0]);
         for (int i = 0; i < 2; i++) {

@@ -17,7 +17,8 @@ static bool lies_in(const Wrapping *wrapping, const JoyVec3 *points, const HullT
     bool is_flat = precise_dot(triangle->normal, seed->normal) > MERGE_COSINE;
     for (int k = 0; k < 3 && is_flat; k++) {
         Precise corner = precise_of(points[wrapping->sources[triangle->corners[k]]]);
-        is_flat = fabs(precise_dot(precise_sub(corner, origin), seed->normal)) <= wrapping->flatness;
+        is_flat =
+            fabs(precise_dot(precise_sub(corner, origin), seed->normal)) <= wrapping->flatness;
     }
     return is_flat;
 }

@@ -158,9 +158,9 @@ static Hull *allocate_hull(const StoredHull *stored, const HullFaces *faces) {
     uint32_t plane_groups = groups_of(faces->count);
     size_t start_bytes = (faces->count + 1) * sizeof *faces->starts;
     size_t corner_bytes = faces->starts[faces->count];
-    Hull *hull = joy_allocate_zeroed(1, sizeof *hull + vertex_groups * sizeof(Wide3) +
-                                            plane_groups * sizeof(WideQuad) + start_bytes +
-                                            corner_bytes);
+    Hull *hull =
+        joy_allocate_zeroed(1, sizeof *hull + vertex_groups * sizeof(Wide3) +
+                                   plane_groups * sizeof(WideQuad) + start_bytes + corner_bytes);
     if (!hull) {
         return NULL;
     }

@@ -81,8 +81,8 @@ JOY_INLINE float least_component(JoyVec3 a) { return float_min(float_min(a.x, a.
 
 // Scaling a shape divides its normals by the scale. These factors do so without overflowing.
 JOY_INLINE JoyVec3 normal_factors(JoyVec3 scale) {
-    return vec3_of_lanes(wide_div(wide_splat(least_component(scale)),
-                                  wide_make(scale.x, scale.y, scale.z, 1.0f)));
+    return vec3_of_lanes(
+        wide_div(wide_splat(least_component(scale)), wide_make(scale.x, scale.y, scale.z, 1.0f)));
 }
 
 // A face's outward unit normal in the scaled hull's own space.

@@ -9,7 +9,8 @@
 #define LEAST_HEIGHT 1e-3
 
 // A hull must be thicker than a share of its length, plus a share of its largest coordinate (which
-// sets the rounding of its points), plus a length. Stored hulls have passed these: never raise them.
+// sets the rounding of its points), plus a length. Stored hulls have passed these: never raise
+// them.
 #define THIN_SHARE 1e-5
 #define THIN_COORDINATE_SHARE 1e-6
 #define THIN_LENGTH 1e-9
@@ -153,8 +154,8 @@ static void grow_to(Builder *builder, uint32_t source) {
     }
 }
 
-// Each vertex is the point farthest from the point, line or plane of those before it. Gives the last
-// such distance, in cells.
+// Each vertex is the point farthest from the point, line or plane of those before it. Gives the
+// last such distance, in cells.
 static double choose_tetrahedron(Builder *builder, uint32_t count) {
     Precise origin = place_of(builder->candidates[0].point);
     Precise spanned[2] = {{0}};

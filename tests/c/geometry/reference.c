@@ -15,26 +15,26 @@ JoyQuat small_turn(JoyVec3 axis, float angle) {
     return quat_normalize((JoyQuat){half.x, half.y, half.z, 1});
 }
 
-static Exact cross(Exact a, Exact b) {
-    return (Exact){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 // A shape's core is the sum of three segments: axes[i] times anything within +-half[i].
 typedef struct Segments {
     Exact axes[3];
     double half[3];
 } Segments;
 
-static Segments segments_of(const Solid *solid) {
-    JoyQuat q = solid->pose.quaternion;
-    JoyVec3 half = solid->shape.half_extents;
-    Exact vector = {q.x, q.y, q.z};
-    double twice = 2 / (exact_dot(vector, vector) + (double)q.w * q.w);
-    Segments core = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {half.x, half.y, half.z}};
+void exact_axes(JoyQuat turn, Exact axes[3]) {
+    Exact vector = {turn.x, turn.y, turn.z};
+    double twice = 2 / (exact_dot(vector, vector) + (double)turn.w * turn.w);
     for (int i = 0; i < 3; i++) {
-        Exact swing = exact_scale(cross(vector, core.axes[i]), twice);
-        core.axes[i] = exact_step(exact_step(core.axes[i], swing, q.w), cross(vector, swing), 1);
+        Exact axis = {i == 0, i == 1, i == 2};
+        Exact swing = exact_scale(exact_cross(vector, axis), twice);
+        axes[i] = exact_step(exact_step(axis, swing, turn.w), exact_cross(vector, swing), 1);
     }
+}
+
+static Segments segments_of(const Solid *solid) {
+    JoyVec3 half = solid->shape.half_extents;
+    Segments core = {.half = {half.x, half.y, half.z}};
+    exact_axes(solid->pose.quaternion, core.axes);
     return core;
 }
 
@@ -114,7 +114,7 @@ Parting find_parting(const Solid *a, const Solid *b) {
     Parting best = {.distance = -INFINITY};
     for (int i = 0; i < 6; i++) {
         for (int j = 0; j < i; j++) {
-            try_direction(&difference, cross(difference.axes[i], difference.axes[j]), &best);
+            try_direction(&difference, exact_cross(difference.axes[i], difference.axes[j]), &best);
         }
     }
     best.flat_gap = best.distance;
@@ -135,7 +135,7 @@ Parting find_parting(const Solid *a, const Solid *b) {
         for (int i = 0; i < 6; i++) {
             if (signs >> i & 1) {
                 Exact axis = difference.axes[i];
-                try_direction(&difference, cross(axis, cross(corner, axis)), &best);
+                try_direction(&difference, exact_cross(axis, exact_cross(corner, axis)), &best);
             }
         }
     }

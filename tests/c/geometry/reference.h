@@ -21,6 +21,13 @@ static inline Exact exact_step(Exact a, Exact b, double s) {
 
 static inline double exact_distance(Exact a, Exact b) { return exact_length(exact_step(a, b, -1)); }
 
+static inline Exact exact_cross(Exact a, Exact b) {
+    return (Exact){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// Where a turn takes the three axes.
+void exact_axes(JoyQuat turn, Exact axes[3]);
+
 typedef struct Solid {
     Shape shape;
     JoyPose pose;
