@@ -5,10 +5,17 @@
 #include "physics/world.h"
 
 // Before a step, once other kinematic bodies have their velocities: gives each character a target.
-void joy_steer_characters(JoyWorld *world);
+// False if memory ran out.
+bool joy_steer_characters(JoyWorld *world);
 
 // After the step, once kinematic bodies have landed on their targets.
 void joy_finish_characters(JoyWorld *world);
+
+// The character whose body this is, or NULL. `body` may be NULL.
+Character *joy_find_character(const JoyWorld *world, const Body *body);
+
+// A unit quaternion's turn about Y.
+JoyQuat joy_upright(JoyQuat turn);
 
 // JOY_OK unless the body is a character and these valid options cannot be one's.
 JoyStatus joy_check_character_update(JoyWorld *world, const Body *body,
