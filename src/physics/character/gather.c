@@ -160,8 +160,9 @@ static void add_body(Surroundings *around, const Body *body) {
     Frame axes = frame_of_quat(collider.pose.quaternion);
     JoyVec3 origin = frame_into(axes, vec3_negate(collider.pose.position));
     JoyVec3 terrain_up = collider.shape.type == SHAPE_HEIGHTFIELD ? axes.y : VEC3_ZERO;
+    probe = joy_probe_for(&region, &collider, 0.0f);
     PartWalk walk;
-    joy_walk_begin(&walk, &collider.shape, joy_probe_for(&region, &collider, 0.0f), 0.0f);
+    joy_walk_begin(&walk, &collider.shape, &probe, 0.0f);
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
         if (piece.is_triangle) {
             JoyVec3 *corners = piece.triangle.corners;

@@ -1,0 +1,518 @@
+// Characters among things that move, and as part of a world's state.
+#include "physics/course.h"
+#include "physics/state_checks.h"
+
+static JoyBodyOptions kinematic(JoyBodyOptions options) {
+    options.kinematic = true;
+    return options;
+}
+
+static JoyWorld *sleepy_floored(void) {
+    JoyWorldOptions options = joy_world_defaults();
+    options.sleep = true;
+    JoyWorld *world = world_with(options);
+    add(world, block(xyz(-50, -1, -50), xyz(50, 0, 50)));
+    return world;
+}
+
+TEST(a_character_keeps_its_spot_on_a_lift_that_reverses) {
+    FOR_EACH_STUFF(stuff) {
+        for (int by_target = 0; by_target < 2; by_target++) {
+            JoyWorld *world = earth();
+            JoyBody lift = add_made_of(world, stuff, kinematic(block(xyz(-2, -1, -2), xyz(2, 0, 2))));
+            JoyBody person = add_person(world, 0.5, 0, 0.2);
+            for (int step = 0; step < 1200; step++) {
+                JoyVec3 velocity = xyz(step / 170 % 2 ? 3 : -3, step / 100 % 2 ? -2 : 2, 0);
+                JoyVec3 target = vec3_add_scaled(position_of(world, lift), velocity, STEP);
+                CHECK_OK(by_target ? joy_world_move_kinematic(world, lift, (JoyPlacement){&target})
+                                   : joy_world_set_body_velocity(world, lift, velocity));
+                RUN_GROUNDED(world, person, 1);
+                CHECK_VECTOR(vec3_sub(position_of(world, person), position_of(world, lift)),
+                             xyz(0.5, 0.5 + STANDING, 0.2), 1e-3);
+            }
+            CHECK(state_of(world, person).ground.id == lift.id);
+            joy_world_destroy(world);
+        }
+    }
+}
+
+TEST(a_turntable_carries_a_character_round_and_turns_it) {
+    FOR_EACH_STUFF(stuff) {
+        JoyWorld *world = earth();
+        JoyBodyOptions table = kinematic(block(xyz(-4, -1, -4), xyz(4, 0, 4)));
+        table.angular_velocity.y = 1.0f;
+        add_made_of(world, stuff, table);
+        JoyBody person = add_person(world, 2, 0, 0);
+        RUN_GROUNDED(world, person, 600);
+        CHECK_VECTOR(position_of(world, person), xyz(2 * cos(10), STANDING, -2 * sin(10)), 2e-3);
+        CHECK_NEAR(fabs(quat_dot(quaternion_of(world, person), joy_quat_from_euler(xyz(0, 10, 0)))), 1, 1e-5);
+        joy_world_destroy(world);
+    }
+}
+
+TEST(characters_ride_side_by_side_in_a_fast_carriage_and_land_where_they_jumped) {
+    JoyWorld *world = earth();
+    JoyBodyOptions parts[] = {kinematic(block(xyz(-5, -1, -2), xyz(5, 0, 2))),
+                              kinematic(block(xyz(-0.4, 0, -2), xyz(-GIRTH, 3, 2)))};
+    parts[0].velocity.x = parts[1].velocity.x = 30.0f;
+    JoyBody floor = add(world, parts[0]);
+    add(world, parts[1]);
+    JoyBody front = add_person(world, 0.7, 0, 0);
+    JoyBody back = add_person(world, 0, 0, 0);
+    JoyBody first = add_person(world, 1.4, 0, 0);
+    run(world, 30);
+    JoyBody riders[] = {front, back, first};
+    double spots[3];
+    for (int i = 0; i < 3; i++) {
+        spots[i] = position_of(world, riders[i]).x - position_of(world, floor).x;
+    }
+    CHECK_NEAR(spots[1], 0.0, 0.01);
+    jump(world, first, 4.0f);
+    run(world, 60);
+    for (int i = 0; i < 3; i++) {
+        CHECK_VECTOR(vec3_sub(position_of(world, riders[i]), position_of(world, floor)),
+                     xyz(spots[i], 0.5 + STANDING, 0), 0.01);
+        CHECK_NEAR(spots[i], i == 0 ? 0.7 : i == 1 ? 0.0 : 1.4, 0.01);
+    }
+    joy_world_destroy(world);
+}
+
+TEST(a_door_that_slides_past_drags_nothing_and_one_that_closes_pushes) {
+    FOR_EACH_STUFF(stuff) {
+        JoyWorld *world = sleepy_floored();
+        JoyBody door = add_made_of(world, stuff, kinematic(block(xyz(0.3, 0, -6), xyz(0.35, 2.5, 6))));
+        JoyBody person = add_person(world, 0, 0, 0);
+        CHECK_OK(joy_world_set_body_velocity(world, door, xyz(0, 0, 2)));
+        RUN_GROUNDED(world, person, 120);
+        CHECK_VECTOR(position_of(world, person), xyz(0.3 - GIRTH, STANDING, 0), 1e-3);
+        for (int speed = 2; speed <= 60; speed += 58) {
+            CHECK_OK(joy_world_set_body_velocity(world, door, xyz(-speed, 0, -2)));
+            RUN_GROUNDED(world, person, 30);
+            CHECK_VECTOR(position_of(world, person),
+                         xyz(position_of(world, door).x - 0.025 - GIRTH, STANDING, 0), 2e-3);
+        }
+        joy_world_destroy(world);
+    }
+}
+
+TEST(a_door_never_presses_a_character_into_a_wall_or_the_floor) {
+    for (int from_above = 0; from_above < 2; from_above++) {
+        JoyWorld *world = floored(STUFF_MESH);
+        add_made_of(world, STUFF_MESH, block(xyz(1, 0, -5), xyz(1.1, 3, 5)));
+        JoyBodyOptions door = kinematic(from_above ? block(xyz(-5, 2, -5), xyz(5, 2.2, 5))
+                                                   : block(xyz(-1, 0, -5), xyz(-0.8, 3, 5)));
+        door.velocity = from_above ? xyz(0, -1, 0) : xyz(1, 0, 0);
+        add(world, door);
+        JoyBody person = add_person(world, 0, 0, 0);
+        for (int step = 0; step < 240; step++) {
+            run(world, 1);
+            CHECK(position_of(world, person).x < 1 - 0.3 && feet_of(world, person) > -0.005);
+        }
+        joy_world_destroy(world);
+    }
+}
+
+TEST(characters_block_each_other_slide_past_and_part_if_they_start_together) {
+    JoyWorld *world = floored(STUFF_BOX);
+    JoyBody people[6];
+    for (int i = 0; i < 6; i++) {
+        people[i] = add_person(world, i >= 4 ? 0 : 4 * (i % 2), 0, 5 * (i >> 1) + (i == 3 ? 0.2 : 0));
+        walk(world, people[i], i >= 4 ? 0 : i % 2 ? -3 : 3, 0);
+    }
+    for (int step = 0; step < 120; step++) {
+        run(world, 1);
+        for (int i = 0; i < 6; i += 2) {
+            CHECK(vec3_length(vec3_sub(position_of(world, people[i]), position_of(world, people[i + 1]))) > 0.6);
+            CHECK_NEAR(feet_of(world, people[i]), 0.0, 1e-3);
+        }
+    }
+    CHECK_NEAR(position_of(world, people[0]).x, 1.7, 0.03);
+    CHECK(position_of(world, people[2]).x > 5 && position_of(world, people[3]).x < -1);
+    joy_world_destroy(world);
+}
+
+// Sliding takes 0.25 g for each kilogram, and a character has 10 N for each of its own.
+TEST(a_character_pushes_what_its_mass_allows) {
+    static const float MASSES[][2] = {{80, 1}, {80, 30}, {80, 200}, {80, 400}, {400, 400}, {80, 1e5f}};
+    for (size_t i = 0; i < COUNT_OF(MASSES); i++) {
+        JoyWorld *world = sleepy_floored();
+        JoyBody crate = add(world, cube(MASSES[i][1], xyz(0.5 + GIRTH, 0.5, 0)));
+        JoyCharacterOptions options = person_at(xyz(0, STANDING, 0));
+        options.mass = MASSES[i][0];
+        JoyBody person = add_character(world, options);
+        run(world, 60);
+        CHECK(joy_world_is_asleep(world, crate));
+        walk(world, person, 2, 0);
+        RUN_GROUNDED(world, person, 120);
+        double acceleration = 10.0 * MASSES[i][0] / MASSES[i][1] - 0.25 * GRAVITY;
+        double expected = acceleration > 0 ? 4 - 2 / acceleration : 0.0;
+        CHECK_NEAR(position_of(world, crate).x - 0.5 - GIRTH, expected, 0.005 + 0.04 * expected);
+        CHECK_NEAR(position_of(world, crate).y, 0.5, 0.01);
+        CHECK_NEAR(position_of(world, person).x, expected, 0.005 + 0.05 * expected);
+        joy_world_destroy(world);
+    }
+}
+
+TEST(a_character_does_not_crush_a_crate_against_a_wall) {
+    JoyWorld *world = floored(STUFF_BOX);
+    add(world, block(xyz(3, 0, -5), xyz(4, 3, 5)));
+    JoyBody crate = add(world, cube(10.0f, xyz(1, 0.5, 0)));
+    JoyBody person = add_person(world, 0, 0, 0);
+    walk(world, person, 5, 0);
+    run(world, 300);
+    CHECK_VECTOR(position_of(world, crate), xyz(2.5, 0.5, 0), 0.01);
+    CHECK_NEAR(position_of(world, person).x, 2 - GIRTH, 0.01);
+    joy_world_destroy(world);
+}
+
+TEST(a_character_kicks_a_ball_but_climbs_a_heavy_or_jammed_slab) {
+    for (int i = 0; i < 3; i++) {
+        JoyWorld *world = floored(STUFF_BOX);
+        JoyBodyOptions thing = i == 0 ? ball(0.4f, xyz(1, 0.11, 0)) : cube(i == 1 ? 500 : 5, xyz(1.5, 0.1, 0));
+        thing.radius = 0.11f;
+        thing.half_extents.y = 0.1f;
+        JoyBody body = add(world, thing);
+        if (i == 2) {
+            add(world, block(xyz(2, 0, -2), xyz(3, 0.2, 2)));
+        }
+        JoyBody person = add_person(world, 0, 0, 0);
+        walk(world, person, 2, 0);
+        double highest = 0.0;
+        for (int step = 0; step < 120; step++) {
+            run(world, 1);
+            highest = fmax(highest, feet_of(world, person));
+        }
+        CHECK_NEAR(highest, i == 0 ? 0.0 : 0.2, 0.01);
+        CHECK(position_of(world, person).x > 3.7);
+        CHECK(i == 0 ? position_of(world, body).x > 3.9 : fabs(position_of(world, body).x - 1.5) < 0.02);
+        joy_world_destroy(world);
+    }
+}
+
+TEST(a_heavy_body_shoves_a_character_and_a_light_one_does_not) {
+    for (int heavy = 0; heavy < 2; heavy++) {
+        JoyWorld *world = floored(STUFF_BOX);
+        JoyBodyOptions sledge = undamped(cube(heavy ? 2000.0f : 5.0f, xyz(-1, 0.5, 0)));
+        sledge.friction = 0.0f;
+        sledge.velocity.x = 5.0f;
+        JoyBody body = add(world, sledge);
+        JoyBody person = add_person(world, 0, 0, 0);
+        walk(world, person, heavy ? -1 : 0, 0);
+        RUN_GROUNDED(world, person, 60);
+        // It resists with 800 N standing, and as much again walking.
+        CHECK(heavy ? velocity_of(world, body).x > 4.1 && velocity_of(world, body).x < 4.7
+                    : fabs(velocity_of(world, body).x) < 0.01);
+        CHECK_NEAR(position_of(world, person).x, heavy ? position_of(world, body).x + 0.5 + GIRTH : 0, 0.01);
+        joy_world_destroy(world);
+    }
+}
+
+// A raft that floats by a force of its own weight falls with a = m g / (M + m).
+TEST(a_character_weighs_on_dynamic_ground) {
+    for (int floats = 0; floats < 2; floats++) {
+        JoyWorld *world = earth();
+        JoyBodyOptions options = undamped(block(xyz(-2, -1, -2), xyz(2, 0, 2)));
+        options.mass = 240.0f;
+        options.gravity_scale = floats ? 0.0f : 1.0f;
+        JoyBody raft = add(world, options);
+        JoyBody person = add_person(world, 0, 0, 0);
+        RUN_GROUNDED(world, person, 60);
+        CHECK_NEAR(velocity_of(world, raft).y, floats ? -GRAVITY / 4 : -GRAVITY, 0.1);
+        CHECK_NEAR(feet_of(world, person), position_of(world, raft).y + 0.5, 0.01);
+        joy_world_destroy(world);
+    }
+}
+
+TEST(a_character_tips_a_plank_and_rests_on_crates_of_any_mass) {
+    JoyWorld *world = sleepy_floored();
+    add(world, block(xyz(-0.2, 0, -1), xyz(0.2, 0.4, 1)));
+    JoyBodyOptions options = block(xyz(-2, 0.4, -0.5), xyz(2, 0.5, 0.5));
+    options.mass = 30.0f;
+    options.friction = 2.0f;
+    JoyBody plank = add(world, options);
+    JoyBody person = add_person(world, 1.5, 0.5, 0);
+    JoyBody crates[3];
+    JoyBody riders[3];
+    for (int i = 0; i < 3; i++) {
+        crates[i] = add(world, cube(i == 0 ? 1.0f : i == 1 ? 20.0f : 500.0f, xyz(5 + 3 * i, 0.5, 0)));
+        riders[i] = add_person(world, 5.2 + 3 * i, 1.3, 0.1);
+    }
+    run(world, 240);
+    CHECK_NEAR(rotation_of(world, plank).z, -asin(0.4 / 1.8), 0.02);
+    CHECK(state_of(world, person).ground.id == plank.id);
+    for (int i = 0; i < 3; i++) {
+        CHECK_VECTOR(position_of(world, riders[i]), xyz(5.2 + 3 * i, 1 + STANDING, 0.1), 0.02);
+        CHECK(joy_world_is_asleep(world, crates[i]) && joy_world_is_asleep(world, riders[i]));
+    }
+    joy_world_destroy(world);
+}
+
+TEST(an_idle_character_sleeps_until_it_is_told_to_walk_or_loses_its_ground) {
+    JoyWorld *world = sleepy_floored();
+    JoyBody ledge = add(world, block(xyz(-2, 0, -2), xyz(2, 3, 2)));
+    JoyBody person = add_person(world, 0, 3, 0);
+    run(world, 60);
+    CHECK(joy_world_is_asleep(world, person) && state_of(world, person).grounded);
+    walk(world, person, 1, 0);
+    run(world, 60);
+    walk(world, person, 0, 0);
+    run(world, 60);
+    CHECK(joy_world_is_asleep(world, person));
+    CHECK_OK(joy_world_remove_body(world, ledge));
+    CHECK(state_of(world, person).ground.id == 0.0);
+    run(world, 30);
+    CHECK_VECTOR(position_of(world, person), xyz(1, 3 + STANDING - GRAVITY / 8, 0), 1e-3);
+    joy_world_destroy(world);
+}
+
+TEST(a_sensor_detects_a_character_and_does_not_block_it) {
+    JoyWorld *world = floored(STUFF_BOX);
+    JoyBodyOptions options = block(xyz(1, 0.1, -1), xyz(3, 2.1, 1));
+    options.sensor = true;
+    JoyBody sensor = add(world, options);
+    JoyBody person = add_person(world, 0, 0, 0);
+    walk(world, person, 3, 0);
+    run(world, 120);
+    CHECK_VECTOR(position_of(world, person), xyz(6, STANDING, 0), 1e-3);
+    CHECK(joy_world_event_count(world) == 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        JoyEvent event;
+        CHECK(joy_world_event(world, i, &event));
+        CHECK(event.type == (i ? JOY_EVENT_SENSOR_EXIT : JOY_EVENT_SENSOR_ENTER));
+        CHECK(event.a.id == sensor.id && event.b.id == person.id);
+        CHECK_NEAR(event.tick, i ? 3.3 * 20 : 0.7 * 20, 1.5);
+    }
+    joy_world_destroy(world);
+}
+
+TEST(a_character_passes_through_what_its_filters_exclude) {
+    JoyWorld *world = floored(STUFF_BOX);
+    JoyBodyOptions walls[5];
+    for (int i = 0; i < 5; i++) {
+        walls[i] = block(xyz(i + 1, 0, -2), xyz(i + 1.2, 3, 2));
+    }
+    walls[0].category = 4;
+    walls[1].mask = 2;
+    walls[2].group = 7;
+    walls[3].enabled = false;
+    for (int i = 0; i < 4; i++) {
+        add(world, walls[i]);
+    }
+    JoyPartOptions parts[3] = {joy_part_defaults(), joy_part_defaults(), joy_part_defaults()};
+    parts[0].sensor = parts[1].has_category = true;
+    parts[1].category = 4;
+    parts[2].position.x = 2.0f;
+    JoyShape *compound;
+    JoyError error;
+    CHECK_OK(joy_shape_create_compound(parts, 3, &compound, &error));
+    add_shared(world, cube(0.0f, xyz(6, 1, 0)), compound);
+    JoyCharacterOptions options = person_at(xyz(0, STANDING, 0));
+    options.mask = 3;
+    options.group = 7;
+    JoyBody person = add_character(world, options);
+    walk(world, person, 5, 0);
+    run(world, 120);
+    CHECK_VECTOR(position_of(world, person), xyz(7.5 - GIRTH, STANDING, 0), 1e-3);
+    joy_world_destroy(world);
+}
+
+TEST(a_character_can_be_teleported_turned_moved_resized_and_disabled) {
+    JoyWorld *world = floored(STUFF_BOX);
+    JoyBodyOptions table = kinematic(block(xyz(-1, 0, -1), xyz(1, 1, 1)));
+    table.angular_velocity.y = 5.0f;
+    add(world, table);
+    JoyBody person = add_person(world, 0, 1, 0);
+    run(world, 5);
+    teleport(world, person, xyz(30, 10, 0));
+    jump(world, person, 5.0f);
+    run(world, 30);
+    CHECK_VECTOR(position_of(world, person), xyz(30, 10 - GRAVITY / 8, 0), 1e-3);
+
+    JoyVec3 spot = xyz(20, STANDING, 0);
+    CHECK_OK(joy_world_move_kinematic(world, person, (JoyPlacement){.position = &spot}));
+    run(world, 2);
+    walk(world, person, 6, 0);
+    CHECK_OK(joy_world_move_kinematic(world, person, (JoyPlacement){.rotation = &(JoyVec3){0.3f, 1, 0}}));
+    RUN_GROUNDED(world, person, 1);
+    CHECK_VECTOR(position_of(world, person), xyz(20.1, STANDING, 0), 1e-4);
+    CHECK_VECTOR(rotation_of(world, person), xyz(0, 1, 0), 1e-5);
+
+    UPDATE(world, person, enabled, false);
+    run(world, 10);
+    UPDATE(world, person, enabled, true);
+    UPDATE(world, person, half_height, 0.2f);
+    run(world, 30);
+    CHECK_VECTOR(position_of(world, person), xyz(23.1, STANDING - 0.4, 0), 1e-3);
+    joy_world_destroy(world);
+}
+
+#define CHECK_CHARACTER_REFUSED(member, value, path)                                               \
+    do {                                                                                           \
+        JoyCharacterOptions bad = joy_character_defaults();                                        \
+        bad.member = value;                                                                        \
+        CHECK_REFUSED(world, joy_world_create_character(world, &bad, NULL), path);                 \
+    } while (0)
+
+TEST(bad_character_options_and_input_are_refused_by_name) {
+    JoyWorld *world = earth();
+    CHECK_CHARACTER_REFUSED(radius, 0.0f, "radius");
+    CHECK_CHARACTER_REFUSED(half_height, NAN, "halfHeight");
+    CHECK_CHARACTER_REFUSED(step_height, -0.1f, "stepHeight");
+    CHECK_CHARACTER_REFUSED(max_slope, 45.0f, "maxSlope");
+    CHECK_CHARACTER_REFUSED(mass, 0.0f, "mass");
+    CHECK_CHARACTER_REFUSED(position.y, INFINITY, "position");
+    CHECK_CHARACTER_REFUSED(quaternion.w, 0.0f, "quaternion");
+    CHECK_CHARACTER_REFUSED(key, 0.5, "key");
+
+    JoyBody person = add_person(world, 0, 0, 0);
+    const JoyCharacterInput inputs[] = {{.has_velocity = true, .velocity.x = NAN},
+                                        {.jump = -1.0f},
+                                        {.has_vertical_velocity = true, .vertical_velocity = 1e9f}};
+    CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[0]), "velocity");
+    CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[1]), "jump");
+    CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[2]), "verticalVelocity");
+    static const char *const PATHS[] = {"shape", "kinematic", "sensor", "radius"};
+    for (int i = 0; i < 4; i++) {
+        JoyBodyOptions options = options_of(world, person);
+        options.shape = i == 0 ? JOY_SHAPE_BOX : options.shape;
+        options.kinematic = i != 1;
+        options.sensor = i == 2;
+        options.radius = i == 3 ? 1e3f : options.radius;
+        CHECK_REFUSED(world, joy_world_update_body(world, person, &options), PATHS[i]);
+    }
+
+    JoyCharacterState state;
+    CHECK_OK(joy_world_remove_body(world, person));
+    CHECK(joy_world_set_character_input(world, person, &(JoyCharacterInput){0}) == JOY_UNKNOWN_HANDLE);
+    JoyBody crate = add(world, cube(1.0f, VEC3_ZERO));
+    CHECK_REFUSED(world, joy_world_set_character_input(world, crate, &(JoyCharacterInput){0}), "character");
+    CHECK(!joy_world_character_state(world, crate, &state) && !joy_world_character_state(world, person, &state));
+    joy_world_destroy(world);
+}
+
+// Three characters (keys 1 to 3), a car, a crate, a platform and a step.
+static JoyWorld *busy_yard(void) {
+    JoyWorld *world = sleepy_floored();
+    add_made_of(world, STUFF_MESH, block(xyz(3, 0, -9), xyz(30, 0.2, 9)));
+    add(world, cube(20.0f, xyz(1.2, 0.5, 0)));
+    JoyBodyOptions platform = kinematic(block(xyz(-1, 0, 3), xyz(1, 0.25, 5)));
+    platform.velocity.x = platform.angular_velocity.y = 0.3f;
+    add(world, platform);
+    Car car = plain_car(300.0f);
+    car.chassis.position = xyz(1, 1, -6);
+    drive(world, add_car(world, car), 0.5f, 0, 0);
+    for (int i = 0; i < 3; i++) {
+        JoyCharacterOptions options = person_at(xyz(0, 1.3, 2 * i));
+        options.key = i + 1;
+        add_character(world, options);
+    }
+    return world;
+}
+
+static void play_yard(JoyWorld *world, int steps) {
+    for (int i = 0; i < steps; i++) {
+        int tick = (int)joy_world_tick_count(world);
+        JoyBody person = joy_world_find_body(world, 1 + tick % 3);
+        if (tick == 104) {
+            CHECK_OK(joy_world_remove_body(world, joy_world_find_body(world, 2)));
+            JoyCharacterOptions options = person_at(xyz(-1, 2, 0));
+            options.key = 2;
+            add_character(world, options);
+        } else if (tick % 10 == 0) {
+            walk(world, person, 2 - tick % 7 * 0.5, tick % 4 - 1);
+            jump(world, person, tick % 40 == 0 ? 4.0f : 0.0f);
+        }
+        run(world, 1);
+    }
+}
+
+TEST(characters_have_the_same_future_after_a_restore_a_load_and_a_replay) {
+    JoyWorld *world = busy_yard();
+    CHECK_OK(joy_world_start_recording(world, false));
+    play_yard(world, 100);
+    JoyBody second = joy_world_find_body(world, 2);
+    jump(world, second, 3.0f);
+    JoyCheckpoint *checkpoint = NULL;
+    CHECK_OK(joy_world_checkpoint(world, &checkpoint));
+    JoyWorld *copy = reloaded(world);
+    play_yard(world, 50);
+    JoyBody newcomer = joy_world_find_body(world, 2);
+    uint64_t hash = hash_of(world);
+    play_yard(copy, 50);
+    CHECK(hash_of(copy) == hash);
+
+    CHECK_OK(joy_world_restore(world, checkpoint));
+    CHECK(joy_world_find_body(world, 2).id == second.id && state_of(world, second).ground_normal.y > 0);
+    play_yard(world, 50);
+    CHECK(hash_of(world) == hash && joy_world_find_body(world, 2).id == newcomer.id);
+
+    JoyBytes recording = must_stop_recording(world);
+    JoyWorld *replayed;
+    JoyError error;
+    CHECK_OK(joy_replay(recording.data, recording.size, &replayed, &error));
+    CHECK(hash_of(replayed) == hash);
+
+    CHECK_OK(joy_world_restore(world, checkpoint));
+    uint32_t before = joy_allocation_count();
+    play_yard(world, 4);
+    CHECK(joy_allocation_count() == before);
+    joy_bytes_free(&recording);
+    joy_checkpoint_destroy(checkpoint);
+    joy_world_destroy(replayed);
+    joy_world_destroy(copy);
+    joy_world_destroy(world);
+}
+
+TEST(a_save_with_any_word_of_its_characters_damaged_is_refused_or_usable) {
+    static const uint32_t WORDS[] = {0, 1, 5, 0x7f7fffff, 0xff7fffff, 0x7fc00000, 0xffffffff, 0x49700000};
+    JoyWorld *world = busy_yard();
+    play_yard(world, 41);
+    JoyBytes saved = save_at(world, NULL);
+    uint32_t refused = 0;
+    uint32_t size = (uint32_t)stored_section(saved, "CHAR", 0).size;
+    // The last character, and the end of the one before.
+    for (uint32_t at = size - size / 3 / 4 * 4 - 4; at < size; at += 4) {
+        for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
+            JoyBytes damaged = copy_of_bytes(saved);
+            store_word(stored_section(damaged, "CHAR", 0).data + at, WORDS[i]);
+            reseal(damaged);
+            JoyWorld *loaded = NULL;
+            JoyError error;
+            JoyStatus status = joy_world_load(damaged.data, damaged.size, &loaded, &error);
+            CHECK(status == JOY_OK || status == JOY_INVALID_SAVE);
+            refused += status != JOY_OK;
+            const char *fault = loaded ? usage_fault(loaded, &error) : NULL;
+            CHECK_TEXT(fault ? fault : "", "");
+            joy_world_destroy(loaded);
+            joy_bytes_free(&damaged);
+        }
+    }
+    // None of the 19 floats takes the four words that are not finite or are the greatest.
+    CHECK(refused >= 4 * 19);
+    joy_bytes_free(&saved);
+    joy_world_destroy(world);
+}
+
+TEST(a_character_survives_every_failed_allocation) {
+    bool has_failed = true;
+    for (int32_t successes = 0; has_failed; successes++) {
+        JoyWorld *world = earth();
+        add_terrain(world, 0.2f, fmin);
+        uint64_t hash = hash_of(world);
+        JoyCheckpoint *checkpoint = NULL;
+        CHECK_OK(joy_world_checkpoint(world, &checkpoint));
+        JoyCharacterOptions options = person_at(xyz(0, 1, 0));
+        joy_fail_allocations_after(successes);
+        JoyStatus made = joy_world_create_character(world, &options, NULL);
+        JoyStatus stepped = made == JOY_OK ? joy_world_tick(world, 3) : made;
+        joy_fail_allocations_after(-1);
+        has_failed = stepped != JOY_OK;
+        CHECK(!has_failed || stepped == JOY_OUT_OF_MEMORY);
+        if (made == JOY_OK) {
+            CHECK_OK(joy_world_restore(world, checkpoint));
+        }
+        CHECK(hash_of(world) == hash);
+        joy_checkpoint_destroy(checkpoint);
+        joy_world_destroy(world);
+    }
+}
