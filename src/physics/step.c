@@ -14,18 +14,19 @@
 #include "physics/views.h"
 
 // Characters are kinematic bodies too, but must know how their ground moves before they choose.
-static void steer_bodies(JoyWorld *world) {
+static bool steer_bodies(JoyWorld *world) {
     joy_aim_kinematic_bodies(world);
-    joy_steer_characters(world);
+    bool is_whole = joy_steer_characters(world);
     joy_aim_kinematic_bodies(world);
     joy_update_vehicles(world);
+    return is_whole;
 }
 
 // False if memory ran out, which leaves the world torn.
 static bool run_fixed_step(JoyWorld *world) {
     joy_remember_poses(world);
-    steer_bodies(world);
-    if (!joy_end_lost_touches(world) || !joy_update_contacts(world) || !joy_solve(world)) {
+    if (!joy_end_lost_touches(world) || !steer_bodies(world) || !joy_update_contacts(world) ||
+        !joy_solve(world)) {
         return false;
     }
     joy_land_kinematic_bodies(world);
