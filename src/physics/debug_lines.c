@@ -43,7 +43,7 @@ static JoyVec3 color_of(const JoyWorld *world, const Body *body) {
 static void draw_shapes(const JoyWorld *world, Pen *pen) {
     for (uint32_t slot = 0; slot < world->bodies.count; slot++) {
         const Body *body = &world->bodies.items[slot];
-        if (body->kind != BODY_FREE && !(body->flags & BODY_DISABLED)) {
+        if (body->kind != BODY_FREE && is_enabled(body)) {
             Collider collider = collider_of(world, body);
             pen->color = color_of(world, body);
             joy_outline(&collider, draw_line, pen);

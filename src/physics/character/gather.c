@@ -5,7 +5,6 @@
 #include "physics/broad_phase.h"
 #include "physics/character/character.h"
 #include "physics/character/surroundings.h"
-#include "physics/joints/joints.h"
 #include "physics/motion.h"
 
 JoyQuat joy_turn_in_step(const JoyWorld *world, const Motion *motion) {
@@ -148,6 +147,7 @@ static void add_body(Surroundings *around, const Body *body) {
     Collider collider = collider_of(around->world, body);
     collider.pose.position = vec3_sub(collider.pose.position, around->origin);
     Owner owner = foresee(around, body, &collider.pose);
+    owner.sort |= (body->flags | around->body->flags) & BODY_REPORTS ? OBSTACLE_REPORTED : 0U;
     if (!shape_has_parts(&collider.shape)) {
         add_solid(around, owner, &collider.shape, collider.pose);
         return;
@@ -177,19 +177,13 @@ static void add_body(Surroundings *around, const Body *body) {
     }
 }
 
-static bool blocks(const JoyWorld *world, const Body *body, const Body *character) {
-    return body != character && body->has_solid && may_meet(body, character) &&
-           !(body->joint_link && character->joint_link &&
-             joy_joint_forbids_contact(world, slot_of(world, body), slot_of(world, character)));
-}
-
 // The slots are in world->found, in an order that comes from the shape of a tree.
 static void add_found_bodies(Surroundings *around, uint32_t count) {
     JoyWorld *world = around->world;
     joy_sort_indices(world->found.items, count);
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &world->bodies.items[world->found.items[i]];
-        if (blocks(world, body, around->body)) {
+        if (body != around->body && may_collide(world, body, around->body)) {
             add_body(around, body);
         }
     }
@@ -210,13 +204,9 @@ void joy_gather_obstacles(Surroundings *around, Aabb centres) {
     uint32_t *found = world->found.items;
     Aabb box = {vec3_add(around->box.min, around->origin), vec3_add(around->box.max, around->origin)};
     joy_tree_settle(&world->fixed_tree);
-    uint32_t count = joy_tree_overlaps(&world->fixed_tree, box, found);
-    for (uint32_t i = 0; i < world->planes.count; i++) {
-        found[count++] = world->planes.items[i];
-    }
-    add_found_bodies(around, count);
+    add_found_bodies(around, joy_find_fixed_bodies(world, box));
     joy_tree_settle(&world->moving_tree);
-    count = joy_tree_overlaps(&world->moving_tree, box, found);
+    uint32_t count = joy_tree_overlaps(&world->moving_tree, box, found);
     for (uint32_t i = 0; i < count; i++) {
         found[i] = world->motions.items[found[i]].slot;
     }

@@ -3,8 +3,10 @@
 #include "physics/character/character.h"
 #include "physics/character/movement.h"
 #include "physics/envelope.h"
+#include "physics/kinematic.h"
 #include "physics/motion.h"
 #include "physics/sleep.h"
+#include "physics/touches.h"
 
 static uint32_t motion_index_of(const JoyWorld *world, Owner owner) {
     return world->bodies.items[owner.slot].motion;
@@ -72,6 +74,36 @@ static void weigh_on_ground(Mover *mover, float gravity, float sinking, bool has
     float most = MAX_GROUND_ACCELERATION / float_max(response_of(motion, arm, down), 1e-30f);
     JoyVec3 force = vec3_scale(down, float_min(weight, most));
     motion_add_force(motion, force, vec3_cross(arm, force));
+}
+
+// The solver never sees a character touch anything, because of its skin. The impulse is the one that
+// would stop the two closing, were the character a free mass.
+static void report_touches(Mover *mover, JoyVec3 velocity) {
+    Surroundings *around = &mover->around;
+    JoyWorld *world = around->world;
+    for (uint32_t i = 0; i < around->count; i++) {
+        Obstacle *obstacle = &around->obstacles[i];
+        const Body *body = &world->bodies.items[obstacle->owner.slot];
+        Meeting meeting;
+        if (!(obstacle->owner.sort & OBSTACLE_REPORTED) ||
+            !is_within(around, obstacle, mover->at, RELEASE_DISTANCE, &meeting) ||
+            (meeting.clearance > TOUCH_DISTANCE && !joy_are_touching(world, body, around->body))) {
+            continue;
+        }
+        Touch *touch = joy_note_touch(world, JOY_EVENT_CONTACT_START, body, around->body);
+        around->is_out_of_memory |= !touch;
+        const Motion *motion = motion_of(world, body);
+        JoyVec3 relative = vec3_sub(motion_velocity_at(motion, arm_to(around, motion, meeting.point)),
+                                    velocity);
+        float speed = tame(float_max(vec3_dot(meeting.normal, relative), 0.0f), MAX_SPEED);
+        if (touch && !touch->has_started && speed >= touch->start.speed) {
+            bool is_in_order = touch->start.a.slot == obstacle->owner.slot;
+            touch->start.point = vec3_add(around->origin, meeting.point);
+            touch->start.normal = is_in_order ? meeting.normal : vec3_negate(meeting.normal);
+            touch->start.speed = speed;
+            touch->start.strength = speed / (1.0f / around->body->mass + motion->inverse_mass);
+        }
+    }
 }
 
 // Being moved
@@ -308,8 +340,7 @@ static void aim(JoyWorld *world, Character *character, uint32_t index, JoyPose t
         target.quaternion.y != pose.quaternion.y || pose.quaternion.x != 0.0f ||
         pose.quaternion.z != 0.0f) {
         joy_wake(world, index);
-        motion->target = target;
-        motion->has_target = true;
+        joy_set_target(world, index, target);
         joy_refit_envelope(world, index);
     }
 }
@@ -321,10 +352,13 @@ static bool steer(JoyWorld *world, Character *character, const Body *body) {
                     body->shape.radius + SKIN, EMPTY_BOX}};
     if (is_same_position(pose.position, motion->pose.position)) {
         float gravity = tame(world->settings.gravity.y * body->gravity_scale, MAX_SPEED);
-        float old_speed = character->momentum.y;
+        JoyVec3 old_momentum = character->momentum;
         gather_for_step(&mover.around, gravity);
         move_character(&mover, character, gravity);
-        act_on_bodies(&mover, character, gravity, old_speed);
+        if (mover.around.sorts & OBSTACLE_REPORTED) {
+            report_touches(&mover, vec3_add(character->walk, old_momentum));
+        }
+        act_on_bodies(&mover, character, gravity, old_momentum.y);
     } else {
         // The game takes it somewhere itself.
         character->momentum = character->remainder = VEC3_ZERO;
@@ -338,7 +372,7 @@ bool joy_steer_characters(JoyWorld *world) {
     for (uint32_t i = 0; i < world->characters.records.count; i++) {
         Character *character = &world->characters.records.items[i];
         const Body *body = &world->bodies.items[character->slot];
-        if (!(body->flags & BODY_DISABLED) && !steer(world, character, body)) {
+        if (is_enabled(body) && !steer(world, character, body)) {
             return false;
         }
     }

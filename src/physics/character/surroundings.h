@@ -14,8 +14,9 @@ enum {
     OBSTACLE_DRIVEN = 2,
     OBSTACLE_DYNAMIC = 4,
     OBSTACLE_CHARACTER = 8,
-    OBSTACLE_LIGHT = 16,
     OBSTACLE_ANY = 15,
+    OBSTACLE_LIGHT = 16,
+    OBSTACLE_REPORTED = 32, // it or the character reports contacts
 };
 
 typedef struct Owner {

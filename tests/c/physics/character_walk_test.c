@@ -219,7 +219,7 @@ TEST(a_character_leaves_a_cliff_in_free_fall) {
             run(world, 1);
             flight += !state_of(world, person).grounded;
         }
-        CHECK_NEAR(flight * STEP, sqrt(2 * 5 / GRAVITY), 0.03);
+        CHECK_NEAR(flight / 60.0, sqrt(2 * 5 / GRAVITY), 0.03);
         CHECK_VECTOR(position_of(world, person), xyz(7.5, STANDING, 0), 0.01);
         joy_world_destroy(world);
     }
@@ -239,8 +239,8 @@ TEST(a_jump_waits_for_the_step_is_used_once_and_rises_as_gravity_allows) {
             run(world, 1);
             peak = fmax(peak, feet_of(world, person));
             double flight = 2 * 5 / (scale * GRAVITY);
-            CHECK(state_of(world, person).grounded == ((step + 1) * STEP > flight) ||
-                  fabs((step + 1) * STEP - flight) < 0.003);
+            CHECK(state_of(world, person).grounded == ((step + 1) / 60.0 > flight) ||
+                  fabs((step + 1) / 60.0 - flight) < 0.003);
         }
         CHECK_NEAR(peak, 25 / (2 * scale * GRAVITY), 1e-3);
         CHECK_VECTOR(position_of(world, person), xyz(1.5, STANDING, 0), 1e-3);

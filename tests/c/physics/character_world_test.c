@@ -285,6 +285,36 @@ TEST(a_sensor_detects_a_character_and_does_not_block_it) {
     joy_world_destroy(world);
 }
 
+TEST(a_character_reports_its_landing_and_the_wall_that_it_meets_once_each) {
+    for (int own = 0; own < 2; own++) {
+        JoyWorld *world = earth();
+        JoyBodyOptions things[] = {block(xyz(-9, -1, -9), xyz(9, 0, 9)), block(xyz(3, 0, -9), xyz(4, 3, 9))};
+        things[0].contacts = things[1].contacts = !own;
+        JoyBody bodies[] = {add_made_of(world, STUFF_MESH, things[0]), add(world, things[1])};
+        JoyCharacterOptions options = person_at(xyz(0, STANDING + 2, 0));
+        options.contacts = own;
+        JoyBody person = add_character(world, options);
+        walk(world, person, 2, 1);
+        run(world, 180);
+        CHECK(joy_world_event_count(world) == 2);
+        for (uint32_t i = 0; i < 2; i++) {
+            JoyEvent event;
+            CHECK(joy_world_event(world, i, &event) && event.type == JOY_EVENT_CONTACT_START);
+            CHECK(event.a.id == bodies[i].id && event.b.id == person.id);
+            CHECK_VECTOR(event.normal, i ? xyz(-1, 0, 0) : xyz(0, 1, 0), 1e-4);
+            CHECK_NEAR(i ? event.point.x : event.point.y, i ? 3 : 0, 1e-3);
+            CHECK_NEAR(event.speed, i ? 2 : sqrt(4 * GRAVITY), GRAVITY * STEP);
+            CHECK_NEAR(event.impulse, 80 * event.speed, 0.01);
+        }
+        walk(world, person, -1, 0);
+        run(world, 10);
+        JoyEvent event;
+        CHECK(joy_world_event_count(world) == 1 && joy_world_event(world, 0, &event));
+        CHECK(event.type == JOY_EVENT_CONTACT_END && event.a.id == bodies[1].id);
+        joy_world_destroy(world);
+    }
+}
+
 TEST(a_character_passes_through_what_its_filters_exclude) {
     JoyWorld *world = floored(STUFF_BOX);
     JoyBodyOptions walls[5];
@@ -449,7 +479,7 @@ TEST(characters_have_the_same_future_after_a_restore_a_load_and_a_replay) {
     JoyBytes recording = must_stop_recording(world);
     JoyWorld *replayed;
     JoyError error;
-    CHECK_OK(joy_replay(recording.data, recording.size, &replayed, &error));
+    CHECK_OK(joy_replay(recording.data, recording.size, &replayed, NULL, &error));
     CHECK(hash_of(replayed) == hash);
 
     CHECK_OK(joy_world_restore(world, checkpoint));
