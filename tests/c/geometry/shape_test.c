@@ -1,5 +1,5 @@
 // Volumes and inertias against sums over thin columns.
-#include "geometry/reference.h"
+#include "geometry/figure.h"
 #include "test.h"
 
 enum { COLUMNS_PER_SIDE = 300 };
@@ -8,6 +8,9 @@ enum { COLUMNS_PER_SIDE = 300 };
 static double height_at(const Shape *shape, double x, double z) {
     if (shape->type == JOY_SHAPE_BOX) {
         return shape->half_extents.y;
+    }
+    if (shape->type == JOY_SHAPE_CYLINDER) {
+        return x * x + z * z < pow(shape->half_extents.x, 2) ? shape->half_extents.y : 0;
     }
     double room = (double)shape->radius * shape->radius - x * x - z * z;
     return room > 0 ? shape->half_extents.y + sqrt(room) : 0;
@@ -50,4 +53,9 @@ TEST(a_capsule_has_the_volume_and_inertia_of_its_solid) {
     check_measures(capsule_shape(2, 0.3f));
     check_measures(capsule_shape(0.3f, 0.4f));
     check_measures(capsule_shape(0.05f, 10));
+}
+
+TEST(a_cylinder_has_the_volume_and_inertia_of_its_solid) {
+    check_measures(cylinder_shape(2, 0.05f));
+    check_measures(cylinder_shape(0.3f, 4));
 }
