@@ -55,12 +55,13 @@ typedef struct JoyHeightGrid {
 
 JoyPartOptions joy_part_defaults(void);
 
-// The convex hull of the points.
+// The convex hull of 4 to 1,048,576 points. It keeps at most 256, those that stand out most. Points
+// in one plane, or within 1e-5 of their length from it, are refused.
 JoyStatus joy_shape_create_hull(const JoyVec3 *points, uint32_t count, JoyShape **shape,
                                 JoyError *error);
 
-// Triangles, solid from both sides, for fixed and kinematic bodies. With NULL `indices`, every three
-// positions are a triangle.
+// Triangles, solid from both sides, for fixed and kinematic bodies. With NULL `indices`, every
+// three positions are a triangle.
 JoyStatus joy_shape_create_mesh(const JoyVec3 *positions, uint32_t position_count,
                                 const uint32_t *indices, uint32_t index_count, JoyShape **shape,
                                 JoyError *error);

@@ -3,12 +3,13 @@
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS := 60
 FUZZ_SMOKE_RUNS := 4000
-FUZZERS := save recording shape
+FUZZERS := save recording shape hull
 
 # Only the code that reads and checks guides the search. The rest comes from the sanitized library.
 FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(addprefix src/physics/,body_options.c command.c vehicle.c world_load.c) \
-	$(wildcard src/geometry/parts/*.c src/physics/validate*.c src/physics/recording/*.c)
+	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) \
+	$(wildcard src/physics/validate*.c src/physics/recording/*.c)
 FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c tests/c/physics/random_calls.c) \
 	$(BUILD)/sanitized/libjoysim.a
 

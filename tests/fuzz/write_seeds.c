@@ -1,4 +1,4 @@
-// Writes the fuzzers' first inputs into FOLDER/save, FOLDER/recording and FOLDER/shape.
+// Writes the fuzzers' first inputs into a folder for each under FOLDER.
 #include "fuzzer.h"
 #include "geometry/asset.h"
 #include "physics/random_calls.h"
@@ -43,6 +43,7 @@ static void write_shapes(const char *folder) {
         JoyBuffer buffer = {0};
         shapes[i]->asset.write(&shapes[i]->asset, &buffer);
         write_file(folder, "shape", i, buffer.bytes.items, buffer.bytes.count);
+        write_file(folder, "hull", i, buffer.bytes.items, buffer.bytes.count);
         joy_buffer_free(&buffer);
         joy_shape_release(shapes[i]);
     }

@@ -22,9 +22,9 @@
 #define ALONG_SLOPE 0.5f
 #define CLOSING_SINE 1e-3f
 
-// With no travel known, a shape that presses on a rim has gone over it once it is this share of the
-// sink lower than the face would hold it. For a ball that is 2 degrees.
-#define OVER_RIM_SHARE 0.1f
+// Within this share of the sink a shape touches a rim. With no travel known, it has then gone over
+// the rim once it is as much lower than the face would hold it. For a ball that is 2 degrees.
+#define TOUCH_SHARE 0.1f
 
 // More faces than this meet only at the tip of a cone, where nothing slides.
 enum { MAX_NEAR_FACES = 8 };
@@ -112,8 +112,9 @@ static bool slides_over(const Graze *graze, JoyVec3 face, float height) {
     float cosine = vec3_dot(normal, face);
     float travel = vec3_length(graze->direction);
     if (travel == 0.0f) {
-        return height <= graze->sink && (cosine < BEARING_COSINE || separation > 0.0f ||
-                                         height >= separation - OVER_RIM_SHARE * graze->sink);
+        float touch = TOUCH_SHARE * graze->sink;
+        return height <= graze->sink &&
+               (cosine < BEARING_COSINE || separation > touch || height >= separation - touch);
     }
     JoyVec3 outward = vec3_unit_or(vec3_add_scaled(normal, face, -cosine), VEC3_ZERO);
     float closing = -vec3_dot(graze->direction, outward);
@@ -148,12 +149,8 @@ static void turn_to_face(const Graze *graze, JoyVec3 face, float height, float r
     }
 }
 
-JOY_NOINLINE void smooth(Graze *graze, const JoyPose *pose_a, const NearFaces *faces, float reach,
-                         Patch *patch) {
-    for (uint32_t i = 1; i < patch->count; i++) {
-        graze->deepest =
-            patch->separations[i] < patch->separations[graze->deepest] ? i : graze->deepest;
-    }
+JOY_NOINLINE void smooth(const Graze *graze, const JoyPose *pose_a, const NearFaces *faces,
+                         float reach, Patch *patch) {
     JoyVec3 best = VEC3_ZERO;
     float best_height = FLT_MAX;
     bool is_at_corner = false;
@@ -176,8 +173,9 @@ JOY_NOINLINE void smooth(Graze *graze, const JoyPose *pose_a, const NearFaces *f
     if (best_height == FLT_MAX) {
         return;
     }
-    if (best_height <= graze->sink &&
-        (is_at_corner || vec3_dot(best, patch->normal) < BEARING_COSINE)) {
+    bool bears = !is_at_corner && vec3_dot(best, patch->normal) >= BEARING_COSINE &&
+                 patch->separations[graze->deepest] <= TOUCH_SHARE * graze->sink;
+    if (best_height <= graze->sink && !bears) {
         patch_start(patch, best, best_height);
     } else {
         turn_to_face(graze, best, best_height, reach, patch);
@@ -192,14 +190,20 @@ void joy_smooth_graze(const Shape *a, const JoyPose *pose_a, const Shape *b, con
         return;
     }
     Frame frame = frame_of_quat(pose_a->quaternion);
-    JoyVec3 on_a = vec3_add_scaled(patch->points[0], patch->normal, -patch->separations[0]);
+    uint32_t deepest = 0;
+    for (uint32_t i = 1; i < patch->count; i++) {
+        deepest = patch->separations[i] < patch->separations[deepest] ? i : deepest;
+    }
+    JoyVec3 on_a =
+        vec3_add_scaled(patch->points[deepest], patch->normal, -patch->separations[deepest]);
     NearFaces faces;
     find_faces(a, frame_into(frame, vec3_sub(on_a, pose_a->position)),
                frame_into(frame, patch->normal), &faces);
     if (faces.count > 0) {
         float sink = float_min(SINK_SHARE * convex_inner_radius(b),
                                SOLID_SINK_SHARE * convex_inner_radius(a));
-        Graze graze = {b, frame_of_quat(*turn_b), direction, patch, 0, float_min(MOST_SINK, sink)};
+        Graze graze = {b,       frame_of_quat(*turn_b),    direction, patch,
+                       deepest, float_min(MOST_SINK, sink)};
         smooth(&graze, pose_a, &faces, reach, patch);
     }
 }

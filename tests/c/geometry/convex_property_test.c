@@ -125,7 +125,7 @@ static void check_patch(const Case *c, const Figure *a, const Figure *b, const P
     if (!may_skip) {
         double best = c->gap >= 0 ? c->gap : fmax(c->gap, best_figure_gap(a, b));
         bool has_cylinder = a->type == JOY_SHAPE_CYLINDER || b->type == JOY_SHAPE_CYLINDER;
-        AT_MOST(best - gap, noise + bias + (has_cylinder && isinf(c->gap) ? -0.01 * gap : 0));
+        AT_MOST(best - gap, noise + bias + (has_cylinder && isinf(c->gap) ? 0.01 * fabs(gap) : 0));
         AT_MOST(fabs(deepest - gap), noise + 2 * bias);
     }
 }

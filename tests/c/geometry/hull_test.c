@@ -116,7 +116,8 @@ TEST(a_hull_holds_its_points_however_they_are_crowded_flattened_or_repeated) {
         float jitter = trial % 3 ? random_scale(1e-8f, 1e-2f) : 0;
         for (uint32_t i = 0; i < count; i++) {
             JoyVec3 point = vec3_scale(random_direction(), i < 4 ? 0 : 2.9f);
-            point = i < 4 ? cube_corner(1 << i) : (JoyVec3){truncf(point.x), truncf(point.y), truncf(point.z)};
+            point = i < 4 ? cube_corner(1 << i)
+                          : (JoyVec3){truncf(point.x), truncf(point.y), truncf(point.z)};
             point = vec3_add_scaled(point, random_direction(), jitter);
             points[i] = quat_rotate(turn, vec3_mul(point, size));
         }
@@ -178,7 +179,8 @@ TEST(a_scaled_hull_has_the_mass_properties_of_its_solid) {
             points[i] = pose_point(pose, vec3_mul(cube_corner(i), half));
         }
         Shape shape = hull_shape(points, 8);
-        shape.scale = trial % 2 ? random_shape(JOY_SHAPE_BOX, 0.1f, 10).half_extents : vec3_splat(3);
+        shape.scale =
+            trial % 2 ? random_shape(JOY_SHAPE_BOX, 0.1f, 10).half_extents : vec3_splat(3);
         ShapeMeasures measures = measures_of(&shape);
         JoyVec3 arms[3] = {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}};
         Exact edges[3];
@@ -203,7 +205,8 @@ TEST(a_scaled_hull_has_the_mass_properties_of_its_solid) {
 
 // Of base a and height h: the centre is h / 4 up, with moments a^2 / 10 and a^2 / 20 + 3 h^2 / 80.
 TEST(a_pyramid_has_its_textbook_centre_and_moments) {
-    Shape shape = hull_shape((JoyVec3[]){{1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}, {0, 3, 0}}, 5);
+    Shape shape =
+        hull_shape((JoyVec3[]){{1, 0, 1}, {-1, 0, 1}, {1, 0, -1}, {-1, 0, -1}, {0, 3, 0}}, 5);
     ShapeMeasures measures = measures_of(&shape);
     CHECK_NEAR(measures.volume, 4, 1e-12);
     CHECK_NEAR(measures.centre.y, 0.75, 1e-7);

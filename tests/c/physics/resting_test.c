@@ -1,9 +1,9 @@
 // Hulls and cylinders that stand, stack and roll.
 #include "shape_rig.h"
 
-TEST(a_stack_of_ten_hulls_or_cylinders_stands_still) {
+TEST(a_stack_of_ten_hulls_or_cylinders_stays_up_and_sleeps) {
     for (int kind = 0; kind < 2; kind++) {
-        JoyWorld *world = earth();
+        JoyWorld *world = sleepy_earth();
         add(world, flat_ground());
         JoyShape *hull = box_hull(VEC3_ZERO, vec3_splat(0.5f));
         JoyBody top;
@@ -17,9 +17,9 @@ TEST(a_stack_of_ten_hulls_or_cylinders_stands_still) {
             top = add(world, options);
         }
         joy_shape_release(hull);
-        run(world, 600);
+        run(world, 240);
         CHECK_VECTOR(position_of(world, top), xyz(start.x, 9.5, start.z), 0.02);
-        CHECK(vec3_length(velocity_of(world, top)) < 1e-3f);
+        CHECK(joy_world_is_asleep(world, top));
         joy_world_destroy(world);
     }
 }
@@ -34,7 +34,8 @@ TEST(a_rolling_cylinder_keeps_its_height_speed_and_course) {
                                                 : flat_mesh(16, 2),
                                       0, VEC3_ZERO));
         }
-        JoyBodyOptions options = thrown(shaped(JOY_SHAPE_CYLINDER, 3, xyz(-5, 0.5, 0.3)), xyz(3, 0, 0));
+        JoyBodyOptions options =
+            thrown(shaped(JOY_SHAPE_CYLINDER, 3, xyz(-5, 0.5, 0.3)), xyz(3, 0, 0));
         options.rotation.x = 1.5707963f;
         options.angular_velocity.z = -6;
         JoyBody roller = add(world, options);
@@ -56,10 +57,11 @@ TEST(rocks_and_cylinders_dropped_anyhow_fall_asleep_on_the_ground) {
         for (uint32_t k = 0; k < count; k++) {
             points[k] = vec3_mul(vec3_unit_or(random_vector(1), VEC3_ZERO), xyz(0.6, 0.3, 0.45));
         }
-        JoyBodyOptions options = shaped(i % 4 == 3 ? JOY_SHAPE_CYLINDER : JOY_SHAPE_SHARED, 5,
-                                        xyz(5 * i - 60, 1, 0));
+        JoyBodyOptions options =
+            shaped(i % 4 == 3 ? JOY_SHAPE_CYLINDER : JOY_SHAPE_SHARED, 5, xyz(5 * i - 60, 1, 0));
         JoyError error;
-        CHECK(i % 4 == 3 || joy_shape_create_hull(points, count, &options.shared, &error) == JOY_OK);
+        CHECK(i % 4 == 3 ||
+              joy_shape_create_hull(points, count, &options.shared, &error) == JOY_OK);
         options.half_height = 0.15f;
         options.rotation = random_vector(3);
         options.angular_damping = 0.5f;

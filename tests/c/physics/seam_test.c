@@ -41,7 +41,7 @@ static JoyBody add_slider(JoyWorld *world, int kind, float radius, float height,
 
 TEST(shapes_of_any_size_slide_over_flush_solids_without_a_bump) {
     for (int trial = 0; trial < SEAM_ROUNDS * TILE_KINDS * SLIDER_KINDS * 2; trial++) {
-        JoyWorld *world = tiled_world(trial % TILE_KINDS);
+        JoyWorld *world = tiled_world((Tile)(trial % TILE_KINDS));
         float speed = trial / (TILE_KINDS * SLIDER_KINDS) % 2 ? 10 : test_random(0.5f, 10);
         float radius = test_random(0.05f, 0.5f);
         JoyBody body =
@@ -49,8 +49,9 @@ TEST(shapes_of_any_size_slide_over_flush_solids_without_a_bump) {
         for (int step = 0; step < 120; step++) {
             run(world, 1);
             if (fabsf(velocity_of(world, body).y) >= 0.05f) {
-                test_fail(__FILE__, __LINE__, "trial %d of radius %g at %g m/s bumps at step %d: %g",
-                          trial, radius, speed, step, velocity_of(world, body).y);
+                test_fail(__FILE__, __LINE__,
+                          "trial %d of radius %g at %g m/s bumps at step %d: %g", trial, radius,
+                          speed, step, velocity_of(world, body).y);
             }
         }
         CHECK_VECTOR(velocity_of(world, body), xyz(speed, 0, 0), 0.01 * speed);
@@ -60,7 +61,7 @@ TEST(shapes_of_any_size_slide_over_flush_solids_without_a_bump) {
 
 TEST(a_shape_that_lands_at_speed_on_flush_solids_keeps_its_speed) {
     for (int trial = 0; trial < SEAM_ROUNDS * TILE_KINDS * SLIDER_KINDS; trial++) {
-        JoyWorld *world = tiled_world(trial % TILE_KINDS);
+        JoyWorld *world = tiled_world((Tile)(trial % TILE_KINDS));
         JoyBody body = add_slider(world, trial / TILE_KINDS % SLIDER_KINDS, 0.4f,
                                   test_random(0.005f, 0.2f), xyz(10, 0, 0));
         run(world, 40);
