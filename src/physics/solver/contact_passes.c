@@ -13,14 +13,6 @@ JOY_INLINE Movement relative_displacement(const ContactBlock *block, bool a_move
                    : b;
 }
 
-JOY_INLINE void add_to_rows(Wide *const *rows, Wide3 change, bool subtract) {
-    WideQuad parts = wide_transpose(change.x, change.y, change.z, change.z);
-    *rows[0] = subtract ? wide_sub(*rows[0], parts.x) : wide_add(*rows[0], parts.x);
-    *rows[1] = subtract ? wide_sub(*rows[1], parts.y) : wide_add(*rows[1], parts.y);
-    *rows[2] = subtract ? wide_sub(*rows[2], parts.z) : wide_add(*rows[2], parts.z);
-    *rows[3] = subtract ? wide_sub(*rows[3], parts.w) : wide_add(*rows[3], parts.w);
-}
-
 // Adding the changes to the bodies in memory frees the registers that held their velocities.
 JOY_INLINE void apply_to_side(SolverBody *const *bodies, const SideLanes *side, Wide3 impulse,
                               const Wide3 *torque, bool subtract) {

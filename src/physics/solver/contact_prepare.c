@@ -9,16 +9,6 @@ typedef struct Response {
     WideFrame mixed;       // spin from an impulse along x, y and z; also velocity from torque
 } Response;
 
-JOY_INLINE WideSymmetric symmetric_add(WideSymmetric a, WideSymmetric b) {
-    return (WideSymmetric){wide_add(a.xx, b.xx), wide_add(a.xy, b.xy), wide_add(a.xz, b.xz),
-                           wide_add(a.yy, b.yy), wide_add(a.yz, b.yz), wide_add(a.zz, b.zz)};
-}
-
-// a p - b q
-JOY_INLINE Wide3 mix(Wide3 a, Wide p, Wide3 b, Wide q) {
-    return wide3_sub_scaled(wide3_scale(a, p), b, q);
-}
-
 // The inverse masses along the world's axes, seen in a manifold's frame.
 JOY_NOINLINE void locked_response(const SideLanes *side, const WideFrame *frame,
                                   WideSymmetric *linear) {
@@ -61,11 +51,6 @@ JOY_INLINE Response response_add(Response a, Response b) {
                       symmetric_add(a.angular, b.angular),
                       {wide3_add(a.mixed.x, b.mixed.x), wide3_add(a.mixed.y, b.mixed.y),
                        wide3_add(a.mixed.z, b.mixed.z)}};
-}
-
-JOY_INLINE Wide inverse_or_zero(Wide a) {
-    return wide_select(wide_greater(a, wide_splat(1e-35f)), wide_div(wide_splat(1.0f), a),
-                       wide_zero());
 }
 
 // Returns the inverse masses without their locks.
@@ -243,14 +228,6 @@ JOY_INLINE void prepare_block(Solver *solver, ContactBlock *block, int point_cou
 
 void joy_prepare_contacts(Solver *solver) {
     FOR_EACH_BLOCK(solver, block) { WITH_POINT_COUNT(block, prepare_block, solver, block); }
-}
-
-// An impulse that has overflowed, or is too small to matter, is forgotten.
-JOY_INLINE Wide keepable(Wide impulse) {
-    Wide size = wide_abs(impulse);
-    return wide_select(
-        mask_and(wide_less(size, wide_splat(MAX_LOAD)), wide_greater(size, wide_splat(1e-24f))),
-        impulse, wide_zero());
 }
 
 JOY_INLINE void store_block(ContactBlock *block, int point_count) {

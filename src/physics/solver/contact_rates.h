@@ -2,7 +2,7 @@
 #ifndef JOY_PHYSICS_SOLVER_CONTACT_RATES_H
 #define JOY_PHYSICS_SOLVER_CONTACT_RATES_H
 
-#include "physics/solver/stages.h"
+#include "physics/solver/wide_tools.h"
 
 // A velocity and a spin, or a shift and a turn.
 typedef struct Movement {
