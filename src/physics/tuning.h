@@ -100,6 +100,40 @@ static const float LOCK_SOFTNESS = 1e-3f;
 // Fixed bodies that have changed are listed for the sensors. Past this many, every sensor looks.
 enum { MAX_SENSOR_SEARCHES = 64 };
 
+// Joints are springs of this damping ratio, as stiff as the substep rate allows. Their errors are
+// corrected no faster than this, m/s and rad/s, so that far anchors draw together without a blast.
+static const float JOINT_DAMPING_RATIO = 2.0f;
+static const float MAX_JOINT_CORRECTION_SPEED = 10.0f;
+
+// Its square fits in an f32, N s.
+static const float MAX_JOINT_IMPULSE = 1e18f;
+
+// Shares of a joint's inverse mass that are added to it. The first keeps a strand solvable at any
+// ratio of masses. The second is for the last joint of a strand with both ends fixed, which may be
+// taut or redundant: then its tension is decided by this give alone.
+static const float STRAND_PADDING = 1e-4f;
+static const float TIED_STRAND_PADDING = 0.2f;
+
+// Shares of a matrix's trace: what rounding may take from it, and the response below which a
+// direction counts as locked.
+static const float ROUNDING_SHARE = 3e-7f;
+static const float DEAD_DIRECTION_SHARE = 1e-6f;
+
+// A body that joints pull on shakes once its strain (joints/joint_prepare.c) reaches 8. It is given
+// the inertia that keeps it at this, but at most this many times its own. A pass may add this much.
+static const float MAX_STRAIN = 1.5f;
+static const float MAX_STEADYING = 1e6f;
+static const float STRAIN_PER_PASS = 0.5f;
+
+// A shorter rod strains its bodies as if it had this length, m.
+static const float MIN_STRAINED_LENGTH = 0.05f;
+
+// Share of a joint's tension that is remembered after a step, since one jerk brings another.
+static const float TENSION_KEPT = 0.75f;
+
+// Twist has no meaning when a ball joint's axes are opposed, and 1 + their dot product is 0.
+static const float MIN_TWIST_LEVERAGE = 0.1f;
+
 // A spring on ground steeper than this cosine would have to be more than ten times as strong.
 static const float MIN_GROUND_COSINE = 0.1f;
 

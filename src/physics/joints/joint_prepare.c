@@ -31,8 +31,8 @@ JOY_INLINE Sources sources_of(Solver *solver, const JointBlock *block) {
 
 // Where a node's centres of mass are, and how its bodies are turned.
 typedef struct NodePlace {
-    Wide3 position, remainder; // the second takes in the offset to the centre
-    Wide3 offset;
+    Wide3 position, remainder; 
+    Wide3 offset; // from the position to the centre
     WideQuad quaternion;
     uint32_t traits;
 } NodePlace;
@@ -337,7 +337,7 @@ static bool steady_bodies(Solver *solver) {
 }
 
 static void load_bundle(Solver *solver, JointBlock *head) {
-    NodePlace places[2];
+    NodePlace places[2] = {0};
     for (JointBlock *block = head; block <= head + head->length; block++) {
         places[1] = place_of(solver, &block->node);
         if (block > head) {

@@ -279,6 +279,7 @@ bool joy_schedule_joints(Solver *solver) {
     joints->bodies[0] = unmoved_body();
     take_joints(&schedule);
     if (joints->count == 0) {
+        joints->motion_count = 0;
         return true;
     }
     // Motion 0 fills up the last four.

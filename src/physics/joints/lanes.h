@@ -2,9 +2,11 @@
 #ifndef JOY_PHYSICS_JOINTS_LANES_H
 #define JOY_PHYSICS_JOINTS_LANES_H
 
+#include "physics/envelope.h"
 #include "physics/joints/joint_store.h"
 #include "physics/joints/solve.h"
 #include "physics/joints/wide_mechanics.h"
+#include "physics/solver/contact_rates.h"
 
 // What the joints know of a body, by motion index.
 typedef struct JointedBody {
@@ -87,7 +89,7 @@ typedef struct JointBlock {
 } JointBlock;
 
 #define FOR_EACH_BUNDLE(solver, head)                                                              \
-    for (JointBlock * (head) = (solver)->joints.blocks; (head) < (solver)->joints.blocks_end;      \
+    for (JointBlock * (head) = (solver)->joints.blocks; (head) != (solver)->joints.blocks_end;      \
          (head) += (head)->length + 1)
 
 // Whether strands solve a joint's anchors. A rod's are solved along its length.

@@ -9,8 +9,7 @@
 
 #include "physics/solver/stages.h"
 
-// After the bodies are loaded. It leaves solver->joints.count 0 if no joint needs solving, and then
-// the other stages must not run. False if memory ran out.
+// After the bodies are loaded. False if memory ran out.
 bool joy_schedule_joints(Solver *solver);
 
 // Before the contacts are prepared, since it may add to a body's inertia.

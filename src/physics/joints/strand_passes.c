@@ -66,7 +66,9 @@ JOY_NOINLINE void project_on_rods(const RowLanes *rows, WideFrame *columns) {
 JOY_INLINE void eliminate(JointBlock *block, WideSymmetric response, WideFrame first_spins,
                           bool is_first) {
     const JointBlock *before = block - 1;
+    Wide in_strand = block->in_strand;
     if (block->has_locked_axes) {
+        in_strand = wide_select(wide_greater(trace_of(response), wide_zero()), in_strand, wide_zero());
         WideSymmetric filled = response;
         joy_fill_dead_directions(&filled);
         response = filled;
@@ -87,7 +89,7 @@ JOY_INLINE void eliminate(JointBlock *block, WideSymmetric response, WideFrame f
         reduce_to_rods(block->rows, &reduced);
         response = reduced;
     }
-    block->factors = factor(symmetric_padded(response, padding), padding, block->in_strand);
+    block->factors = factor(symmetric_padded(response, padding), padding, in_strand);
 }
 
 // An impulse with its moments about the centres of the first body and the second.

@@ -72,6 +72,18 @@ typedef struct Softness {
     float softness, stiffness;
 } Softness;
 
+// What joints/solve.h works on.
+typedef struct JointSolver {
+    uint32_t *indices; // of the joints that this step solves
+    uint32_t *motions; // of the awake bodies that have joints
+    uint32_t count, motion_count;
+    struct JointedBody *bodies;
+    struct JointBlock *blocks, *blocks_end;
+    float softness;
+    float correction_rate; // speed of correction for each unit of error, before softness
+    JointLoad spare;       // fills empty lanes
+} JointSolver;
+
 typedef struct Solver {
     JoyWorld *world;
     float substep; // seconds
@@ -80,6 +92,7 @@ typedef struct Solver {
     SolverInertia *inertias;
     SolverDrive *drives;
     ContactBlock *blocks, *blocks_end;
+    JointSolver joints;
     bool bounces;
     uint32_t manifold_traits; // all that any manifold has
     bool has_locks;           // some awake body has one
