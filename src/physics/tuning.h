@@ -125,8 +125,9 @@ static const float MAX_STRAIN = 1.5f;
 static const float MAX_STEADYING = 1e6f;
 static const float STRAIN_PER_PASS = 0.5f;
 
-// A shorter rod strains its bodies as if it had this length, m.
-static const float MIN_STRAINED_LENGTH = 0.05f;
+// A rod is damped sideways once substep^2 x tension / (length x mass) passes this. At 2 a chain of
+// them would shake.
+static const float MAX_ROD_STRAIN = 0.25f;
 
 // Share of a joint's tension that is remembered after a step, since one jerk brings another.
 static const float TENSION_KEPT = 0.75f;

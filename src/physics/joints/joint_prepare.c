@@ -37,7 +37,7 @@ typedef struct NodePlace {
     uint32_t traits;
 } NodePlace;
 
-JOY_INLINE NodePlace place_of(const Solver *solver, const NodeLanes *node) {
+JOY_INLINE NodePlace place_of(const Solver *solver, NodeLanes *node) {
     const Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, node->motions);
     NodePlace place = {wide3_of(WIDE_GATHER(motions, pose.position)),
                        wide3_of(WIDE_GATHER(motions, remainder)), WIDE3_ZERO,
@@ -47,6 +47,11 @@ JOY_INLINE NodePlace place_of(const Solver *solver, const NodeLanes *node) {
     if (place.traits & TRAIT_OFF_CENTRE) {
         place.offset = wide_quat_rotate(place.quaternion, wide3_of(WIDE_GATHER(motions, centre)));
     }
+    float locks[4];
+    UNROLLED for (int lane = 0; lane < 4; lane++) {
+        locks[lane] = (float)(motions[lane]->traits & LOCKS_ROTATION);
+    }
+    node->inertia_turns = wide_less_equal(wide_load(locks), wide_zero());
     return place;
 }
 
@@ -239,8 +244,7 @@ JOY_INLINE Wide load_node(const Solver *solver, NodeLanes *node) {
     WideQuad first = WIDE_GATHER(inertias, first);
     WideQuad second = WIDE_GATHER(inertias, second);
     node->inverse_mass = wide3_of(WIDE_GATHER(inertias, along_axes));
-    node->inverse_inertia =
-        (WideSymmetric){first.x, first.y, first.z, second.x, second.y, second.z};
+    node->inverse_inertia = node->start_inverse_inertia = (WideSymmetric){first.x, first.y, first.z, second.x, second.y, second.z};
     return first.w;
 }
 
@@ -256,19 +260,10 @@ JOY_INLINE Wide leverage_of(const NodeLanes *node, Wide3 arm) {
                     wide_zero());
 }
 
-JOY_INLINE void add_strain(const Solver *solver, const NodeLanes *node, Wide turning, Wide moving) {
-    JointedBody *bodies[4] = FOUR_RECORDS(solver->joints.bodies, node->motions);
-    ADD_TO_ROWS(bodies, strain, ((Wide3){turning, moving, moving}), false);
-}
-
-// A rod or a rope does the same to its bodies' sideways movement.
-JOY_INLINE Wide leverage_of_line(const JointBlock *block) {
-    if (!block->rows || !block->rows->has_lines) {
-        return wide_zero();
+JOY_INLINE void add_strain(const Solver *solver, const NodeLanes *node, Wide strain) {
+    UNROLLED for (int lane = 0; lane < 4; lane++) {
+        solver->joints.bodies[node->motions[lane]].strain += wide_lane(strain, lane);
     }
-    Wide3 span = wide3_add(block->start_span, wide3_sub(block->start_arms[1], block->start_arms[0]));
-    Wide length = wide_max(wide3_length(span), wide_splat(MIN_STRAINED_LENGTH));
-    return wide_select(block->rows->is_distance, wide_div(wide_splat(4.0f), length), wide_zero());
 }
 
 // Until the first solve, a block's `partial` holds its tension.
@@ -277,8 +272,7 @@ static void load_masses(const Solver *solver, JointBlock *head) {
     Wide substep = wide_splat(solver->substep);
     Wide before = load_node(solver, &head->node);
     WideMask starts_fixed = wide_less_equal(before, zero);
-    Wide turning = zero;
-    Wide moving = zero;
+    Wide strain = zero;
     for (JointBlock *block = head + 1; block <= head + head->length; block++) {
         Wide after = load_node(solver, &block->node);
         Wide both = wide_add(before, after);
@@ -289,48 +283,33 @@ static void load_masses(const Solver *solver, JointBlock *head) {
 
         Wide first = leverage_of(&block[-1].node, block->start_arms[0]);
         Wide second = leverage_of(&block->node, block->start_arms[1]);
-        Wide line = leverage_of_line(block);
-        Wide most = wide_max(wide_max(first, second), wide_mul(line, wide_max(before, after)));
-        block->safe_impulse = wide_div(wide_splat(STRAIN_PER_PASS),
-                                       wide_max(wide_mul(most, substep), wide_splat(1e-18f)));
+        Wide most = wide_max(wide_mul(wide_max(first, second), substep), wide_splat(1e-18f));
+        block->safe_impulse = wide_div(wide_splat(STRAIN_PER_PASS), most);
         Wide pull = wide_mul(block->partial.x, substep);
-        line = wide_mul(line, pull);
-        add_strain(solver, &block[-1].node, wide_add_mul(turning, pull, first),
-                   wide_add_mul(moving, line, before));
-        turning = wide_mul(pull, second);
-        moving = wide_mul(line, after);
+        add_strain(solver, &block[-1].node, wide_add_mul(strain, pull, first));
+        strain = wide_mul(pull, second);
         before = after;
     }
-    add_strain(solver, &head[head->length].node, turning, moving);
+    add_strain(solver, &head[head->length].node, strain);
 }
 
-// Makes a body slower to respond for this step, and no lighter. Its speed has one gain in it already.
-static void scale_gain(Wide *gain, Wide *free_speed, Wide *speed, Wide scale) {
-    Wide scaled = wide_mul(*gain, scale);
-    *speed = *free_speed = wide_add(*speed, wide_sub(scaled, *gain));
-    *gain = scaled;
-}
-
-// Gives each body the inertia that keeps its strain within the limit. True if any needed more.
+// Gives each body, for this step, the inertia that keeps its strain within the limit. It keeps its
+// angular momentum, and so gains no energy. True if any needed more.
 static bool steady_bodies(Solver *solver) {
     bool any = false;
     for (uint32_t i = 0; i < solver->joints.motion_count; i++) {
         uint32_t motion = solver->joints.motions[i];
-        float turning = wide_lane(solver->joints.bodies[motion].strain, 0);
-        float moving = wide_lane(solver->joints.bodies[motion].strain, 1);
-        if (turning > MAX_STRAIN || moving > MAX_STRAIN) {
+        float strain = solver->joints.bodies[motion].strain;
+        if (strain > MAX_STRAIN) {
             any = true;
-            float turn = MAX_STRAIN / float_clamp(turning, MAX_STRAIN, MAX_STRAIN * MAX_STEADYING);
-            float move = MAX_STRAIN / float_clamp(moving, MAX_STRAIN, MAX_STRAIN * MAX_STEADYING);
+            float share = float_max(MAX_STRAIN / strain, 1.0f / MAX_STEADYING);
+            Wide scale = wide_make(share, share, share, 1.0f);
             SolverInertia *inertia = &solver->inertias[motion];
-            inertia->first = wide_mul(inertia->first, wide_make(turn, turn, turn, move));
-            inertia->second = wide_mul(inertia->second, wide_splat(turn));
-            inertia->along_axes = wide_mul(inertia->along_axes, wide_splat(move));
+            inertia->first = wide_mul(inertia->first, scale);
+            inertia->second = wide_mul(inertia->second, scale);
             SolverDrive *drive = &solver->drives[motion];
-            SolverBody *body = &solver->bodies[motion];
-            scale_gain(&drive->spin_gain, &drive->free_spin, &body->spin, wide_splat(turn));
-            scale_gain(&drive->velocity_gain, &drive->free_velocity, &body->velocity,
-                       wide_splat(move));
+            drive->spin_gain = wide_mul(drive->spin_gain, scale);
+            solver->bodies[motion].spin = drive->free_spin = wide_mul(drive->free_spin, scale);
         }
     }
     return any;

@@ -137,6 +137,18 @@ static void turn_impulses(JointBlock *block, Wide3 direction) {
     }
 }
 
+// A rod in tension pulls its ends into line like a spring of stiffness force / length. Where that is
+// too stiff for a substep, a damper across the rod makes the step implicit.
+static void steady_rods(const JointBlock *block, float substep) {
+    RowLanes *rows = block->rows;
+    Wide damping = wide_div(wide_mul(wide3_length(block->impulse), wide_splat(substep)),
+                            wide_max(rows->position, wide_splat(1e-9f)));
+    Wide most = wide_mul(block->own_mass, wide_splat(MAX_ROD_STRAIN));
+    WideMask is_strained = mask_and(rows->is_rod, wide_greater(damping, most));
+    rows->is_free_rod = mask_and(rows->is_rod, wide_less_equal(damping, most));
+    rows->give = wide_select(is_strained, inverse_or_zero(damping), wide_zero());
+}
+
 Wide3 joy_aim_rows(const Solver *solver, JointBlock *block, const Wide3 *span,
                    const AnchorResponse *response) {
     RowLanes *rows = block->rows;
@@ -164,6 +176,9 @@ Wide3 joy_aim_rows(const Solver *solver, JointBlock *block, const Wide3 *span,
         error = wide3_select(rows->is_rod, wide3_scale(rows->axis, stretch), error);
     }
     turn_impulses(block, direction);
+    if (rows->has_rods) {
+ steady_rods(block, solver->substep);
+}
     if (rows->has_ball_drives) {
         rows->spring_error =
             wide3_sub_scaled(wide3_scale(direction, wide_sub(rows->position, rows->spring_target)),

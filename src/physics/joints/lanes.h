@@ -11,7 +11,7 @@
 // What the joints know of a body, by motion index.
 typedef struct JointedBody {
     Wide rotation;    // a quaternion: its turn since the start of the step
-    Wide strain;      // lane 0 for turning and 1 for moving: see joint_prepare.c
+    float strain; // see joint_prepare.c
     uint32_t pair[2]; // links of its two most loaded joints, which follow each other in a strand
     uint32_t strand;  // one more than the last strand to take it in
     uint32_t colours; // of its strands
@@ -33,6 +33,7 @@ typedef struct RowLanes {
     bool has_drives, has_ball_drives, has_limits, has_swing, has_locks, has_rods, has_lines;
     WideMask is_flipped; // B comes first in the strand
     WideMask is_ball, is_slider, is_distance, is_rod;
+    WideMask is_free_rod; // a rod that is under too little strain to need damping
     WideMask is_linear; // its open rates are the velocity
     WideMask is_locked; // across its axis
     Wide sign;          // -1 if flipped
@@ -44,6 +45,7 @@ typedef struct RowLanes {
     // For the present poses.
     Wide3 axis;
     Wide position, swing;
+    Wide give; // of a strained rod: its sideways speed for each unit of impulse
     Wide3 axis_b, lock_bias, held_bias, spring_error;
     Factors held, open;
     WideFrame held_from_open; // minus the held impulse that each open one brings
@@ -60,7 +62,9 @@ typedef struct NodeLanes {
     uint32_t motions[4];
     SolverBody *bodies[4];
     Wide3 inverse_mass;
-    WideSymmetric inverse_inertia;
+    WideSymmetric inverse_inertia, start_inverse_inertia;
+    WideMask inertia_turns; // it has no locked rotation, which would be about a world axis
+Movement old_effect; // what the joints on both sides do to it in a substep
 } NodeLanes;
 
 // Four strands that share no dynamic body make a bundle: a head block, which has only a node, and

@@ -46,16 +46,21 @@ void joy_fill_dead_directions(WideSymmetric *response) {
 
 JOY_INLINE bool has_rods(const JointBlock *block) { return block->rows && block->rows->has_rods; }
 
-// A rod knows only of what lies along it.
+// A free rod knows only of what lies along it.
 JOY_INLINE Wide3 along_rods(const RowLanes *rows, Wide3 a) {
-    return wide3_select(rows->is_rod, wide3_scale(rows->axis, wide3_dot(rows->axis, a)), a);
+    return wide3_select(rows->is_free_rod, wide3_scale(rows->axis, wide3_dot(rows->axis, a)), a);
 }
 
 JOY_NOINLINE void reduce_to_rods(const RowLanes *rows, WideSymmetric *response) {
-    Wide along = wide3_dot(rows->axis, wide_symmetric_mul(*response, rows->axis));
+    Wide3 axis = rows->axis;
+    Wide along = wide3_dot(axis, wide_symmetric_mul(*response, axis));
     Wide zero = wide_zero();
-    *response = symmetric_select(rows->is_rod,
-                                 (WideSymmetric){along, zero, zero, along, zero, along}, *response);
+    Wide3 given = wide3_scale(axis, rows->give);
+    WideSymmetric damped = symmetric_padded(*response, rows->give);
+    damped = symmetric_sub_product(damped, (WideFrame){{axis.x}, {axis.y}, {axis.z}},
+                                   (WideFrame){{given.x}, {given.y}, {given.z}});
+    *response = symmetric_select(rows->is_free_rod,
+                                 (WideSymmetric){along, zero, zero, along, zero, along}, damped);
 }
 
 JOY_NOINLINE void project_on_rods(const RowLanes *rows, WideFrame *columns) {
@@ -92,93 +97,114 @@ JOY_INLINE void eliminate(JointBlock *block, WideSymmetric response, WideFrame f
     block->factors = factor(symmetric_padded(response, padding), padding, in_strand);
 }
 
-// An impulse with its moments about the centres of the first body and the second.
+// What the impulses of the joints on both sides of a node add up to.
 typedef struct Action {
-    Wide3 impulse, moments[2];
+    Wide3 impulse, moment;
 } Action;
 
-JOY_INLINE Action action_of(const JointBlock *block) {
-    Action action = {block->impulse,
-                     {wide3_cross(block->arms[0], block->impulse),
-                      wide3_cross(block->arms[1], block->impulse)}};
-    if (block->rows) {
-        Wide3 angular = wide3_scale(block->rows->angular_impulse, block->rows->sign);
-        action.moments[0] = wide3_add(action.moments[0], angular);
-        action.moments[1] = wide3_add(action.moments[1], angular);
+JOY_INLINE Action action_of(const JointBlock *block, int which) {
+    Wide3 moment = wide3_cross(block->arms[which], block->impulse);
+    const RowLanes *rows = block->rows;
+    return (Action){block->impulse,
+                    rows ? wide3_add_scaled(moment, rows->angular_impulse, rows->sign) : moment};
+}
+
+JOY_INLINE Action action_on(const JointBlock *block, const JointBlock *head) {
+    Action action = block > head ? action_of(block, 1) : (Action){WIDE3_ZERO, WIDE3_ZERO};
+    if (block < head + head->length) {
+        Action next = action_of(block + 1, 0);
+        action = (Action){wide3_sub(action.impulse, next.impulse), wide3_sub(action.moment, next.moment)};
     }
     return action;
 }
 
-// The next substep repeats the difference between a body's speed and its free speed. Taking the
-// change from the free speed makes it repeat the impulses as they are now aimed.
-JOY_INLINE void repeat_otherwise(const Solver *solver, const NodeLanes *node, Wide3 impulse,
-                                 Wide3 moment, bool has_impulse) {
-    SolverDrive *drives[4] = FOUR_RECORDS(solver->drives, node->motions);
-    ADD_TO_ROWS(drives, free_spin, wide_symmetric_mul(node->inverse_inertia, moment), true);
-    if (has_impulse) {
-        ADD_TO_ROWS(drives, free_velocity, wide3_mul(impulse, node->inverse_mass), true);
+JOY_INLINE Movement effect_of(const NodeLanes *node, Action action) {
+    return (Movement){wide3_mul(action.impulse, node->inverse_mass),
+                      wide_symmetric_mul(node->inverse_inertia, action.moment)};
+}
+
+// R I R^T
+JOY_INLINE void turn_inertia(NodeLanes *node, WideFrame turn, bool has_locked_axes) {
+    WideSymmetric start = node->start_inverse_inertia;
+    Wide3 row_x = {turn.x.x, turn.y.x, turn.z.x};
+    Wide3 row_y = {turn.x.y, turn.y.y, turn.z.y};
+    Wide3 row_z = {turn.x.z, turn.y.z, turn.z.z};
+    Wide3 x = wide_symmetric_mul(start, row_x);
+    Wide3 y = wide_symmetric_mul(start, row_y);
+    WideSymmetric turned = {wide3_dot(x, row_x), wide3_dot(x, row_y), wide3_dot(x, row_z),
+                            wide3_dot(y, row_y), wide3_dot(y, row_z),
+                            wide3_dot(wide_symmetric_mul(start, row_z), row_z)};
+    node->inverse_inertia = has_locked_axes ? symmetric_select(node->inertia_turns, turned, start) : turned;
+}
+
+// Turns a node's inertia and the arms on both sides of it, and leaves each anchor's place in the
+// `bias` of its block, as part of the span.
+JOY_INLINE void move_node(const Solver *solver, JointBlock *block, const JointBlock *head) {
+    WideFrame turn = wide_frame_of_quat(rotation_of_node(solver, &block->node));
+    Wide3 shift = wide3_of(WIDE_GATHER(block->node.bodies, shift));
+    if (block > head) {
+        block->arms[1] = wide_frame_from(turn, block->start_arms[1]);
+        block->bias = wide3_add(block->bias, wide3_add(shift, block->arms[1]));
+    }
+    if (block < head + head->length) {
+        JointBlock *next = block + 1;
+        next->arms[0] = wide_frame_from(turn, next->start_arms[0]);
+        next->bias = wide3_sub(next->start_span, wide3_add(shift, next->arms[0]));
+    }
+    turn_inertia(&block->node, turn, block[block == head].has_locked_axes);
+}
+
+JOY_INLINE void aim_joint(const Solver *solver, JointBlock *block, bool is_first) {
+    const NodeLanes *first = &block[-1].node;
+    const NodeLanes *second = &block->node;
+    if (block->rows && block->rows->has_lines) {
+        // A slider's rail runs through B's anchor, wherever that is.
+        block->bias = clamp_axes(block->bias, 4.0f * MAX_COORDINATE);
+        block->arms[0] = wide3_select(block->rows->is_slider, wide3_add(block->arms[0], block->bias), block->arms[0]);
+    }
+    WideFrame second_spins = spins_at(second, block->arms[1]);
+    WideSymmetric response = symmetric_of(velocities_at(second, second_spins, block->arms[1]));
+    WideFrame spins = spins_at(first, block->arms[0]);
+    response = symmetric_add(response, symmetric_of(velocities_at(first, spins, block->arms[0])));
+    if (block->rows) {
+        AnchorResponse both = {response,
+                               {wide3_add(spins.x, second_spins.x), wide3_add(spins.y, second_spins.y),
+                                wide3_add(spins.z, second_spins.z)}};
+        block->bias = joy_aim_rows(solver, block, &block->bias, &both);
+    }
+    block->bias = bias_of(solver, block->bias);
+    eliminate(block, response, spins, is_first);
+}
+
+// Everything that depends on the poses.
+static void aim_bundle(const Solver *solver, JointBlock *head) {
+    for (JointBlock *block = head; block <= head + head->length; block++) {
+        move_node(solver, block, head);
+        if (block > head) {
+            aim_joint(solver, block, block == head + 1);
+        }
     }
 }
 
-// Everything that depends on the poses. `has_moved` is false before the first substep.
-static void aim_bundle(const Solver *solver, JointBlock *head, bool has_moved) {
-    WideQuad rotation = rotation_of_node(solver, &head->node);
-    Wide3 shift = wide3_of(WIDE_GATHER(head->node.bodies, shift));
-    Wide3 carried_impulse = WIDE3_ZERO;
-    Wide3 carried_moment = WIDE3_ZERO;
-    JointBlock *last = head + head->length;
-    for (JointBlock *block = head + 1; block <= last; block++) {
-        const NodeLanes *first = &block[-1].node;
-        const NodeLanes *second = &block->node;
-        Wide3 arm = wide_quat_rotate(rotation, block->start_arms[0]);
-        Wide3 span = wide3_sub(block->start_span, wide3_add(shift, arm));
-        rotation = rotation_of_node(solver, second);
-        shift = wide3_of(WIDE_GATHER(second->bodies, shift));
-        Wide3 second_arm = wide_quat_rotate(rotation, block->start_arms[1]);
-        span = wide3_add(span, wide3_add(shift, second_arm));
-        if (block->rows && block->rows->has_lines) {
-            // A slider's rail runs through B's anchor, wherever that is.
-            span = clamp_axes(span, 4.0f * MAX_COORDINATE);
-            arm = wide3_select(block->rows->is_slider, wide3_add(arm, span), arm);
-        }
-
-        Action old = {WIDE3_ZERO, {WIDE3_ZERO, WIDE3_ZERO}};
-        if (has_moved) {
-            old = action_of(block);
-        }
-        block->arms[0] = arm;
-        block->arms[1] = second_arm;
-        WideFrame second_spins = spins_at(second, second_arm);
-        WideSymmetric response = symmetric_of(velocities_at(second, second_spins, second_arm));
-        WideFrame spins = spins_at(first, arm);
-        response = symmetric_add(response, symmetric_of(velocities_at(first, spins, arm)));
-        if (block->rows) {
-            Wide3 whole_span = span;
-            AnchorResponse both = {response,
-                                   {wide3_add(spins.x, second_spins.x),
-                                    wide3_add(spins.y, second_spins.y),
-                                    wide3_add(spins.z, second_spins.z)}};
-            span = joy_aim_rows(solver, block, &whole_span, &both);
-        }
-        block->bias = bias_of(solver, span);
-        eliminate(block, response, spins, block == head + 1);
-
-        Action now = action_of(block);
-        Wide3 impulse = wide3_sub(now.impulse, old.impulse);
-        Wide3 net_impulse = wide3_sub(carried_impulse, impulse);
-        Wide3 net_moment = wide3_sub(carried_moment, wide3_sub(now.moments[0], old.moments[0]));
-        if (has_moved) {
-            repeat_otherwise(solver, first, net_impulse, net_moment, block->rows || block[-1].rows);
-        } else {
-            apply_to_node(first, net_impulse, net_moment);
-        }
-        carried_impulse = impulse;
-        carried_moment = wide3_sub(now.moments[1], old.moments[1]);
+// The next substep repeats the difference between a body's speed and its free speed. To make it
+// repeat the impulses as they are aimed by then, the free speed takes on their old effect and gives
+// up their new one. Only rows change a linear impulse.
+static void forget_effects(JointBlock *head) {
+    for (JointBlock *block = head; block <= head + head->length; block++) {
+        block->node.old_effect = effect_of(&block->node, action_on(block, head));
     }
-    if (has_moved) {
-        repeat_otherwise(solver, &last->node, carried_impulse, carried_moment, last->rows);
-    } else {
-        apply_to_node(&last->node, carried_impulse, carried_moment);
+}
+
+static void repeat_new_effects(const Solver *solver, const JointBlock *head) {
+    const JointBlock *last = head + head->length;
+    for (const JointBlock *block = head; block <= last; block++) {
+        const NodeLanes *node = &block->node;
+        Movement change = relative_to(effect_of(node, action_on(block, head)), node->old_effect);
+        SolverDrive *drives[4] = FOUR_RECORDS(solver->drives, node->motions);
+        ADD_TO_ROWS(drives, free_spin, change.angular, true);
+        if (block->rows || (block < last && block[1].rows)) {
+            ADD_TO_ROWS(drives, free_velocity, change.linear, true);
+        }
     }
 }
 
@@ -222,7 +248,9 @@ JOY_INLINE void sweep_forward(const Solver *solver, JointBlock *head, bool pushe
         rate = wide3_scale(pushes ? wide3_add(rate, block->bias) : rate, gain);
         demand = block > head + 1 ? wide3_add(rate, wide_frame_into(block->carry, demand)) : rate;
         if (has_rods(block)) {
-            demand = along_rods(block->rows, demand);
+            const RowLanes *rows = block->rows;
+            demand = wide3_add_scaled(along_rods(rows, demand), wide3_across(block->impulse, rows->axis),
+                                      wide_mul(rows->give, gain));
         }
         Wide3 partial = block->partial = solve(&block->factors, demand);
         Wide safe = block->safe_impulse;
@@ -274,7 +302,13 @@ JOY_INLINE void solve_bundle(const Solver *solver, JointBlock *head, bool pushes
 }
 
 void joy_warm_start_joints(Solver *solver) {
-    FOR_EACH_BUNDLE(solver, head) { aim_bundle(solver, head, false); }
+    FOR_EACH_BUNDLE(solver, head) {
+        aim_bundle(solver, head);
+        for (const JointBlock *block = head; block <= head + head->length; block++) {
+            Action action = action_on(block, head);
+            apply_to_node(&block->node, action.impulse, action.moment);
+        }
+    }
 }
 
 void joy_push_joints(Solver *solver) {
@@ -297,7 +331,9 @@ static void turn_bodies(Solver *solver) {
 void joy_relax_joints(Solver *solver) {
     turn_bodies(solver);
     FOR_EACH_BUNDLE(solver, head) {
-        aim_bundle(solver, head, true);
+        forget_effects(head);
+        aim_bundle(solver, head);
+        repeat_new_effects(solver, head);
         solve_bundle(solver, head, false);
     }
 }
