@@ -252,12 +252,20 @@ JOY_INLINE Wide load_node(const Solver *solver, NodeLanes *node) {
 // spring swings a body faster than substeps can follow, the body shakes ever more wildly. Its strain
 // is (substep x frequency)^2, summed over the two ways across the arm; this is the strain for each
 // unit of impulse / substep.
-JOY_INLINE Wide leverage_of(const NodeLanes *node, Wide3 arm) {
+//
+// A body with one joint swings about that joint, which gives it the inertia of `mass` at the arm.
+JOY_INLINE Wide leverage_of(const Solver *solver, const NodeLanes *node, Wide3 arm, Wide mass) {
     Wide length = wide3_length(arm);
     Wide along = wide_div(wide3_dot(arm, wide_symmetric_mul(node->inverse_inertia, arm)),
                           wide_max(length, wide_splat(1e-18f)));
-    return wide_max(wide_sub(wide_mul(trace_of(node->inverse_inertia), length), along),
+    Wide leverage = wide_max(wide_sub(wide_mul(trace_of(node->inverse_inertia), length), along),
                     wide_zero());
+    float halves[4];
+    UNROLLED for (int lane = 0; lane < 4; lane++) {
+        halves[lane] = solver->joints.bodies[node->motions[lane]].joint_count == 1 ? 0.5f : 0.0f;
+    }
+    Wide hindrance = wide_mul(wide_mul(wide_load(halves), mass), length);
+    return wide_div(leverage, wide_add_mul(wide_splat(1.0f), leverage, hindrance));
 }
 
 JOY_INLINE void add_strain(const Solver *solver, const NodeLanes *node, Wide strain) {
@@ -281,10 +289,12 @@ static void load_masses(const Solver *solver, JointBlock *head) {
                                                     wide_splat(STRAND_PADDING)));
         block->own_mass = inverse_or_zero(both);
 
-        Wide first = leverage_of(&block[-1].node, block->start_arms[0]);
-        Wide second = leverage_of(&block->node, block->start_arms[1]);
+        Wide first = leverage_of(solver, &block[-1].node, block->start_arms[0], block->own_mass);
+        Wide second = leverage_of(solver, &block->node, block->start_arms[1], block->own_mass);
         Wide most = wide_max(wide_mul(wide_max(first, second), substep), wide_splat(1e-18f));
         block->safe_impulse = wide_div(wide_splat(STRAIN_PER_PASS), most);
+        block->leverages[0] = wide_mul(first, substep);
+ block->leverages[1] = wide_mul(second, substep);
         Wide pull = wide_mul(block->partial.x, substep);
         add_strain(solver, &block[-1].node, wide_add_mul(strain, pull, first));
         strain = wide_mul(pull, second);

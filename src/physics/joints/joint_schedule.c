@@ -68,6 +68,7 @@ static void take_joints_of(Schedule *schedule, uint32_t motion, uint32_t link) {
             continue;
         }
         take_joint(schedule, motion, link, motion_in_slot(world, slot));
+        schedule->bodies[motion].joint_count++;
         float tension = world->joints.loads.items[index_of_link(link)].tension;
         uint32_t lesser = tensions[1] < tensions[0];
         if (joins_strands(joint) && (pair[lesser] == 0 || tension > tensions[lesser])) {

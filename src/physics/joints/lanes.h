@@ -8,12 +8,18 @@
 #include "physics/joints/wide_mechanics.h"
 #include "physics/solver/contact_rates.h"
 
+extern float K[16]; //KNOB
+#define MAX_STRAIN K[0] //KNOB
+#define STRAIN_PER_PASS K[1] //KNOB
+#define TENSION_KEPT K[2] //KNOB
+#define MAX_JOINT_CORRECTION_SPEED K[3] //KNOB
 // What the joints know of a body, by motion index.
 typedef struct JointedBody {
     Wide rotation;    // a quaternion: its turn since the start of the step
     float strain; // see joint_prepare.c
     uint32_t pair[2]; // links of its two most loaded joints, which follow each other in a strand
     uint32_t strand;  // one more than the last strand to take it in
+    uint32_t joint_count;
     uint32_t colours; // of its strands
 } JointedBody;
 
@@ -80,6 +86,7 @@ typedef struct JointBlock {
     Wide in_strand; // 1 if the strand solves this lane's impulse, else 0
     Wide padding;   // added to the inverse mass, so that no strand is singular
     Wide own_mass;  // of the two bodies alone
+    Wide leverages[2]; // the strain that a unit impulse gives each body
     Wide safe_impulse;
 
     // For the present poses.

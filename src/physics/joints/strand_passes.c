@@ -195,6 +195,43 @@ static void forget_effects(JointBlock *head) {
     }
 }
 
+JOY_INLINE Wide safe_impulse_of(const JointBlock *block) {
+    return wide_div(wide_splat(STRAIN_PER_PASS),
+                    wide_max(wide_max(block->leverages[0], block->leverages[1]), wide_splat(1e-18f)));
+}
+
+// A jerk cannot wait for the next step to steady its bodies, so the strand does it for itself.
+JOY_NOINLINE void steady_node(const Solver *solver, JointBlock *block, const JointBlock *head, Wide share) {
+    NodeLanes *node = &block->node;
+    WideSymmetric *m = &node->start_inverse_inertia;
+    *m = (WideSymmetric){wide_mul(m->xx, share), wide_mul(m->xy, share), wide_mul(m->xz, share),
+                         wide_mul(m->yy, share), wide_mul(m->yz, share), wide_mul(m->zz, share)};
+    Wide3 lost = wide3_scale(gather_velocities(node->bodies).angular, wide_sub(wide_splat(1.0f), share));
+    SolverDrive *drives[4] = FOUR_RECORDS(solver->drives, node->motions);
+    ADD_TO_ROWS(node->bodies, spin, lost, true);
+    ADD_TO_ROWS(drives, free_spin, lost, true);
+    for (int which = 0; which < 2; which++) {
+        JointBlock *joint = block + 1 - which;
+        if (joint > head && joint <= head + head->length) {
+            joint->leverages[which] = wide_mul(joint->leverages[which], share);
+            joint->safe_impulse = safe_impulse_of(joint);
+        }
+    }
+}
+
+static void steady_nodes(const Solver *solver, JointBlock *head) {
+    Wide most = wide_splat(K[6]);
+    Wide strain = wide_zero();
+    for (JointBlock *block = head, *last = head + head->length; block <= last; block++) {
+        Wide tension = block < last ? wide3_length(block[1].impulse) : wide_zero();
+        strain = block < last ? wide_add_mul(strain, tension, block[1].leverages[0]) : strain;
+        if (in_any_lane(wide_greater(strain, most))) {
+            steady_node(solver, block, head, wide_div(most, wide_max(most, strain)));
+        }
+        strain = block < last ? wide_mul(tension, block[1].leverages[1]) : strain;
+    }
+}
+
 static void repeat_new_effects(const Solver *solver, const JointBlock *head) {
     const JointBlock *last = head + head->length;
     for (const JointBlock *block = head; block <= last; block++) {
@@ -215,7 +252,7 @@ JOY_NOINLINE void restrain(JointBlock *block, const Wide3 *demand) {
     Wide3 partial = clamp_axes(block->partial, 1e18f);
     Wide size = wide_max(wide3_length(partial), wide_splat(1e-18f));
     Wide released = wide_max(wide_negate(wide3_dot(block->impulse, partial)), wide_zero());
-    Wide allowed = wide_add_mul(wide_add_mul(block->safe_impulse, block->own_mass,
+    Wide allowed = wide_add_mul(wide_add_mul(block->safe_impulse, wide_mul(block->own_mass,wide_splat(K[5])),
                                              wide3_length(clamp_axes(*demand, 1e18f))),
                                 released, wide_div(wide_splat(2.0f), size));
     block->partial = wide3_scale(partial, wide_min(wide_splat(1.0f), wide_div(allowed, size)));
@@ -224,7 +261,7 @@ JOY_NOINLINE void restrain(JointBlock *block, const Wide3 *demand) {
 // An anchor moves on an arc, and so ends a substep h (w x (w x r)) h / 2 away from where its
 // velocity points. This is the factor of w x r, kept in bounds for fast spins.
 JOY_INLINE Wide3 curvature_of(Wide3 spin, float substep) {
-    Wide3 half = wide3_scale(spin, wide_splat(0.5f * substep));
+    Wide3 half = wide3_scale(spin, wide_splat(K[4] * substep));
     Wide one = wide_splat(1.0f);
     return wide3_scale(half, wide_div(one, wide_add(one, wide3_dot(half, half))));
 }
@@ -332,6 +369,7 @@ void joy_relax_joints(Solver *solver) {
     turn_bodies(solver);
     FOR_EACH_BUNDLE(solver, head) {
         forget_effects(head);
+        steady_nodes(solver, head);
         aim_bundle(solver, head);
         repeat_new_effects(solver, head);
         solve_bundle(solver, head, false);

@@ -51,7 +51,8 @@ static bool finish(Solver *solver) {
     if (solver->manifold_traits & MANIFOLD_REPORTS && !joy_report_contacts(solver)) {
         return false;
     }
-    joy_sweep_fast_bodies(solver);
+    extern float K[]; if(!K[7]) //KNOB
+ joy_sweep_fast_bodies(solver);
     joy_store_bodies(solver);
     return joy_report_joints(solver);
 }
