@@ -76,10 +76,13 @@ static float free_share(const Sweep *sweep, const Body *other, JoyVec3 travel) {
     Collider target = collider_of(sweep->world, other);
     PartHit hit;
     float limit = length;
-    if (joy_cast_parts(&sweep->shell, direction, limit, &target, PARTS_SOLID, false, &hit)) {
+    // Holding back a limb that only grazes would tear it from its joints.
+    bool has_core = !shape_has_parts(&sweep->shell.shape);
+    if ((sweep->body->joint_link == 0 || !has_core) &&
+        joy_cast_parts(&sweep->shell, direction, limit, &target, PARTS_SOLID, false, &hit)) {
         limit = hit.distance;
     }
-    if (!shape_has_parts(&sweep->shell.shape) &&
+    if (has_core &&
         joy_cast_parts(&sweep->core, direction, limit, &target, PARTS_SOLID, false, &hit)) {
         limit = hit.distance;
     }
