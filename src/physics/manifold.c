@@ -113,6 +113,9 @@ void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t in
     manifold->offset = vec3_sub(world->envelopes.items[pair.motion_b].position,
                                 world->envelopes.items[pair.motion_a].position);
     manifold->tolerance = float_min(RECYCLE_SHARE * least_half_width(a, b), CONTACT_MARGIN);
+    if (a->joint_link != 0 || b->joint_link != 0) {
+        manifold->tolerance *= JOINTED_RECYCLE_SHARE;
+    }
     manifold->quaternion_a = pose_a->quaternion;
     manifold->quaternion_b = pose_b->quaternion;
     manifold->next = 0;

@@ -29,6 +29,10 @@ static const float CONTACT_MARGIN = 0.01f;
 // are what lets tall stacks stand for good.
 static const float RECYCLE_SHARE = 0.02f;
 
+// A body with joints keeps its manifolds over this share of that distance. Its joints' arms turn
+// while its contacts' stand still, and the mismatch would keep a limb rolling for ever.
+static const float JOINTED_RECYCLE_SHARE = 0.03f;
+
 // Impulses carry over to a new manifold if its normal is within about 25 degrees of the old one.
 static const float WARM_START_COSINE = 0.9f;
 
@@ -119,11 +123,13 @@ static const float TIED_STRAND_PADDING = 0.2f;
 static const float ROUNDING_SHARE = 3e-7f;
 static const float DEAD_DIRECTION_SHARE = 1e-6f;
 
-// A body that joints pull on shakes once its strain (joints/joint_prepare.c) reaches 8. It is given
-// the inertia that keeps it at this, but at most this many times its own. A pass may add this much.
-static const float MAX_STRAIN = 1.5f;
+// A body that joints pull on shakes once its strain (joints/joint_prepare.c) reaches 8, and flails
+// in a jerk well before. For a step it is given the inertia that keeps it at the first figure, up to
+// this many times its own; within a step, at the second. One pass may add the last.
+static const float MAX_STRAIN = 0.5f;
 static const float MAX_STEADYING = 1e6f;
-static const float STRAIN_PER_PASS = 0.5f;
+static const float MAX_SUDDEN_STRAIN = 0.7f;
+static const float STRAIN_PER_PASS = 1.0f;
 
 // A rod is damped sideways once substep^2 x tension / (length x mass) passes this. At 2 a chain of
 // them would shake.

@@ -291,11 +291,10 @@ static void load_masses(const Solver *solver, JointBlock *head) {
 
         Wide first = leverage_of(solver, &block[-1].node, block->start_arms[0], block->own_mass);
         Wide second = leverage_of(solver, &block->node, block->start_arms[1], block->own_mass);
-        Wide most = wide_max(wide_mul(wide_max(first, second), substep), wide_splat(1e-18f));
-        block->safe_impulse = wide_div(wide_splat(STRAIN_PER_PASS), most);
-        block->leverages[0] = wide_mul(first, substep);
+block->leverages[0] = wide_mul(first, substep);
  block->leverages[1] = wide_mul(second, substep);
-        Wide pull = wide_mul(block->partial.x, substep);
+        block->safe_impulse = safe_impulse_of(block);
+ Wide pull = wide_mul(block->partial.x, substep);
         add_strain(solver, &block[-1].node, wide_add_mul(strain, pull, first));
         strain = wide_mul(pull, second);
         before = after;

@@ -8,11 +8,6 @@
 #include "physics/joints/wide_mechanics.h"
 #include "physics/solver/contact_rates.h"
 
-extern float K[16]; //KNOB
-#define MAX_STRAIN K[0] //KNOB
-#define STRAIN_PER_PASS K[1] //KNOB
-#define TENSION_KEPT K[2] //KNOB
-#define MAX_JOINT_CORRECTION_SPEED K[3] //KNOB
 // What the joints know of a body, by motion index.
 typedef struct JointedBody {
     Wide rotation;    // a quaternion: its turn since the start of the step
@@ -137,6 +132,11 @@ JOY_INLINE void apply_to_node(const NodeLanes *node, Wide3 impulse, Wide3 moment
     SolverBody *lanes[4] = {node->bodies[0], node->bodies[1], node->bodies[2], node->bodies[3]};
     ADD_TO_ROWS(lanes, velocity, wide3_mul(impulse, node->inverse_mass), false);
     ADD_TO_ROWS(lanes, spin, wide_symmetric_mul(node->inverse_inertia, moment), false);
+}
+
+JOY_INLINE Wide safe_impulse_of(const JointBlock *block) {
+    return wide_div(wide_splat(STRAIN_PER_PASS),
+                    wide_max(wide_max(block->leverages[0], block->leverages[1]), wide_splat(1e-18f)));
 }
 
 // The speed at which an error is corrected, before softness.

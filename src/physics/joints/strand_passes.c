@@ -195,11 +195,6 @@ static void forget_effects(JointBlock *head) {
     }
 }
 
-JOY_INLINE Wide safe_impulse_of(const JointBlock *block) {
-    return wide_div(wide_splat(STRAIN_PER_PASS),
-                    wide_max(wide_max(block->leverages[0], block->leverages[1]), wide_splat(1e-18f)));
-}
-
 // A jerk cannot wait for the next step to steady its bodies, so the strand does it for itself.
 JOY_NOINLINE void steady_node(const Solver *solver, JointBlock *block, const JointBlock *head, Wide share) {
     NodeLanes *node = &block->node;
@@ -220,7 +215,7 @@ JOY_NOINLINE void steady_node(const Solver *solver, JointBlock *block, const Joi
 }
 
 static void steady_nodes(const Solver *solver, JointBlock *head) {
-    Wide most = wide_splat(K[6]);
+    Wide most = wide_splat(MAX_SUDDEN_STRAIN);
     Wide strain = wide_zero();
     for (JointBlock *block = head, *last = head + head->length; block <= last; block++) {
         Wide tension = block < last ? wide3_length(block[1].impulse) : wide_zero();
@@ -252,7 +247,7 @@ JOY_NOINLINE void restrain(JointBlock *block, const Wide3 *demand) {
     Wide3 partial = clamp_axes(block->partial, 1e18f);
     Wide size = wide_max(wide3_length(partial), wide_splat(1e-18f));
     Wide released = wide_max(wide_negate(wide3_dot(block->impulse, partial)), wide_zero());
-    Wide allowed = wide_add_mul(wide_add_mul(block->safe_impulse, wide_mul(block->own_mass,wide_splat(K[5])),
+    Wide allowed = wide_add_mul(wide_add_mul(block->safe_impulse, block->own_mass,
                                              wide3_length(clamp_axes(*demand, 1e18f))),
                                 released, wide_div(wide_splat(2.0f), size));
     block->partial = wide3_scale(partial, wide_min(wide_splat(1.0f), wide_div(allowed, size)));
@@ -261,7 +256,7 @@ JOY_NOINLINE void restrain(JointBlock *block, const Wide3 *demand) {
 // An anchor moves on an arc, and so ends a substep h (w x (w x r)) h / 2 away from where its
 // velocity points. This is the factor of w x r, kept in bounds for fast spins.
 JOY_INLINE Wide3 curvature_of(Wide3 spin, float substep) {
-    Wide3 half = wide3_scale(spin, wide_splat(K[4] * substep));
+    Wide3 half = wide3_scale(spin, wide_splat(0.5f * substep));
     Wide one = wide_splat(1.0f);
     return wide3_scale(half, wide_div(one, wide_add(one, wide3_dot(half, half))));
 }

@@ -51,8 +51,7 @@ static bool finish(Solver *solver) {
     if (solver->manifold_traits & MANIFOLD_REPORTS && !joy_report_contacts(solver)) {
         return false;
     }
-    extern float K[]; if(!K[7]) //KNOB
- joy_sweep_fast_bodies(solver);
+    joy_sweep_fast_bodies(solver);
     joy_store_bodies(solver);
     return joy_report_joints(solver);
 }
