@@ -82,6 +82,12 @@ JOY_INLINE Surface surface_of(const JoyWorld *world, const Body *body, uint32_t 
     return joy_part_surface(&collider, part);
 }
 
+// It can roll while its centre of mass rises and falls.
+static bool may_rock(const Body *body) {
+    return body->kind == BODY_DYNAMIC &&
+           (body->flags & BODY_HAS_CENTRE || body->shape.type == SHAPE_COMPOUND);
+}
+
 static uint16_t traits_of(const JoyWorld *world, const Body *a, const Body *b) {
     float lightness_a = motion_of(world, a)->inverse_mass;
     float lightness_b = motion_of(world, b)->inverse_mass;
@@ -113,8 +119,13 @@ void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t in
     manifold->offset = vec3_sub(world->envelopes.items[pair.motion_b].position,
                                 world->envelopes.items[pair.motion_a].position);
     manifold->tolerance = float_min(RECYCLE_SHARE * least_half_width(a, b), CONTACT_MARGIN);
+<<<<<<< HEAD
     if (a->joint_link != 0 || b->joint_link != 0) {
         manifold->tolerance *= JOINTED_RECYCLE_SHARE;
+=======
+    if (patch->count < 3 && (may_rock(a) || may_rock(b))) {
+        manifold->tolerance *= ROCKING_RECYCLE_SHARE;
+>>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
     }
     manifold->quaternion_a = pose_a->quaternion;
     manifold->quaternion_b = pose_b->quaternion;

@@ -4,7 +4,8 @@
 #include "physics/manifold.h"
 #include "physics/motion.h"
 
-// No plane parts a shape with parts from another, so such a pair is collided in every step.
+// For a pair that is to be collided in the next step whatever it does. No plane parts a shape with
+// parts from another, so such a pair always has this.
 static const float NO_GAP = -1e20f;
 
 // How far ahead a pair looks.
@@ -32,16 +33,15 @@ static Outlook outlook_of(const JoyWorld *world, const Body *a, const Body *b) {
     return (Outlook){ahead, float_max(ahead, swing)};
 }
 
-// False if the patch is of no use. It then has a gap.
+// False if the patch is of no use.
 static bool trim(Patch *patch, float closing, float margin, Outlook outlook) {
     float least = FLT_MAX;
     for (uint32_t i = 0; i < patch->count; i++) {
         least = float_min(least, patch->separations[i]);
     }
     if (least > margin + float_min(closing, outlook.touch)) {
-        // Clipped points need not be the nearest of the whole shapes, so this plane is only good
-        // for the step at hand.
-        patch->gap = float_min(least, margin);
+        // Clipped points need not be the nearest of the whole shapes, so they prove no gap.
+        patch->gap = NO_GAP;
         return false;
     }
     float reach = margin + (closing > outlook.touch ? 2.0f * closing : closing);

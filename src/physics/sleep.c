@@ -1,6 +1,7 @@
 #include "physics/sleep.h"
 
 #include "core/sort.h"
+#include "physics/broad_phase.h"
 #include "physics/command.h"
 #include "physics/envelope.h"
 #include "physics/motion.h"
@@ -48,6 +49,12 @@ static void rouse_sleeper(JoyWorld *world, uint32_t motion) {
     }
 }
 
+// A save can hold a parked pair that an edit of its A would not find.
+static bool still_holds(const JoyWorld *world, Pair pair) {
+    const Body *a = &world->bodies.items[pair.slot_a];
+    return a->motion == pair.motion_a && is_enabled(a) && joy_pair_holds(world, pair);
+}
+
 static void unpark(JoyWorld *world, uint32_t motion) {
     uint32_t *lists = world->parked_lists.items;
     while (lists[motion] != 0) {
@@ -55,8 +62,12 @@ static void unpark(JoyWorld *world, uint32_t motion) {
         Manifold *parked = &world->parked.items[link - 1];
         lists[motion] = parked->next;
         parked->next = 0;
-        ARRAY_PUSH(world->manifolds) = *parked;
-        rouse_sleeper(world, parked->pair.motion_a);
+        if (still_holds(world, parked->pair)) {
+            ARRAY_PUSH(world->manifolds) = *parked;
+            rouse_sleeper(world, parked->pair.motion_a);
+        } else if (map_contains(&world->pair_set, pair_key(parked->pair))) {
+            joy_map_remove(&world->pair_set, pair_key(parked->pair));
+        }
         *parked = (Manifold){.next = lists[0]};
         lists[0] = link;
     }

@@ -29,9 +29,15 @@ static const float CONTACT_MARGIN = 0.01f;
 // are what lets tall stacks stand for good.
 static const float RECYCLE_SHARE = 0.02f;
 
+<<<<<<< HEAD
 // A body with joints keeps its manifolds over this share of that distance. Its joints' arms turn
 // while its contacts' stand still, and the mismatch would keep a limb rolling for ever.
 static const float JOINTED_RECYCLE_SHARE = 0.03f;
+=======
+// An old lever arm keeps a rocking body swinging by as much as it is out of date, so there the
+// limit is this much lower.
+static const float ROCKING_RECYCLE_SHARE = 0.1f;
+>>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
 
 // Impulses carry over to a new manifold if its normal is within about 25 degrees of the old one.
 static const float WARM_START_COSINE = 0.9f;
@@ -91,11 +97,16 @@ static const float SWEEP_SKIN_SHARE = 0.1f;
 static const float MAX_SWEEP_SKIN = 0.005f;
 static const float SWEEP_CORE_SHARE = 0.25f;
 
-// A contact's spring is tuned to the lighter body, which a far heavier one would sink through. So a
-// squeezed body counts as heavy enough that each side presses it with at most this acceleration
-// (m/s^2), up to this share of the heavier body's mass.
-static const float MAX_SQUEEZE = 400.0f;
+// Past this turn in a step, in radians, a point's path is nothing like a straight line.
+static const float MAX_SWEEP_TURN = 1.0f;
+
+// A pair is lopsided if one body has less than this share of the other's mass. While that one is
+// squeezed it counts as the mass to which the squeeze would give this acceleration (m/s^2), but as
+// no more than this share of what presses on it. Each round takes that one body further.
 static const float LOPSIDED_SHARE = 0.05f;
+static const float BRACED_ACCELERATION = 10.0f;
+static const float BRACED_SHARE = 0.5f;
+enum { BRACING_ROUNDS = 4 };
 
 // Along a locked axis a contact still sees this share of the body's inverse mass, which keeps its
 // own mass finite.

@@ -43,12 +43,16 @@ static bool is_envelope(const JoyWorld *world, uint32_t motion) {
            aabb_overlaps(envelope->fat_box, envelope->fat_box);
 }
 
+static bool is_in_range(const JoyWorld *world, Pair pair) {
+    return pair.motion_a < world->motions.count && pair.motion_b < world->motions.count &&
+           pair.slot_a < world->bodies.count && pair.slot_b < world->bodies.count &&
+           pair.motion_b != 0 && pair.slot_a != pair.slot_b;
+}
+
 // A pair may name bodies that have gone or parted, but then its flags make the next step look at it
 // first. Any other must hold, or an edit of its fixed body would not reach it.
 static bool is_pair(const JoyWorld *world, Pair pair) {
-    if (pair.motion_a >= world->motions.count || pair.motion_b >= world->motions.count ||
-        pair.slot_a >= world->bodies.count || pair.slot_b >= world->bodies.count ||
-        pair.motion_b == 0 || pair.slot_a == pair.slot_b) {
+    if (!is_in_range(world, pair)) {
         return false;
     }
     uint32_t flags =
@@ -64,7 +68,7 @@ static bool is_pair(const JoyWorld *world, Pair pair) {
 }
 
 static bool is_manifold(const JoyWorld *world, const Manifold *manifold) {
-    return is_pair(world, manifold->pair) && manifold->point_count >= 1 &&
+    return is_in_range(world, manifold->pair) && manifold->point_count >= 1 &&
            manifold->point_count <= MAX_PATCH_POINTS && is_unit(manifold->normal) &&
            is_unit(manifold->tangent) &&
            WITHIN(manifold, arm_a, &manifold->next, MAX_CACHED_VALUE) &&
@@ -143,21 +147,19 @@ static JoyStatus load_pairs(JoyWorld *world, JoyError *error) {
     }
     Run run = {0};
     for (uint32_t i = 0; i < world->manifolds.count; i++) {
-        if (!index_manifold(world, &world->manifolds.items[i], &run)) {
+        const Manifold *manifold = &world->manifolds.items[i];
+        if (!is_pair(world, manifold->pair) || !index_manifold(world, manifold, &run)) {
             return joy_fail_damaged(error, "manifold %u is not valid", i);
         }
     }
     return JOY_OK;
 }
 
-// Nothing looks at a parked pair before it is used, so it must hold whatever its flags. An edit of
-// its A finds it only if their boxes overlap.
+// Waking checks the rest.
 static bool can_be_parked(const JoyWorld *world, Pair pair, uint32_t list) {
-    const Body *a = &world->bodies.items[pair.slot_a];
     const Body *b = &world->bodies.items[pair.slot_b];
-    return pair.motion_b == list && b->motion == list && !is_awake(world, list) &&
-           a->motion == pair.motion_a && is_enabled(a) && is_enabled(b) &&
-           b->kind == BODY_DYNAMIC && joy_pair_holds(world, pair);
+    return pair.motion_b == list && b->motion == list && !is_awake(world, list) && is_enabled(b) &&
+           b->kind == BODY_DYNAMIC;
 }
 
 // A record can only be in the list of its B, or among the free, so counting them finds any cycle.

@@ -62,6 +62,7 @@ JoyStatus joy_world_destroy(JoyWorld *world) {
     joy_buffer_free(&world->journal.buffer);
     joy_free(world->arena.block.items);
     joy_free(world->block_arena.block.items);
+    joy_free(world->brace_arena.block.items);
     joy_free(world);
     return JOY_OK;
 }

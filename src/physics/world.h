@@ -100,7 +100,7 @@ struct JoyWorld {
 
     // Scratch.
     JOY_ARRAY(uint32_t) found; // room for every id that a tree query can give
-    JoyArena arena, block_arena;
+    JoyArena arena, block_arena, brace_arena;
     JOY_ARRAY(uint8_t) answer; // what the last query returned a pointer to
 
     // Not part of the simulation.

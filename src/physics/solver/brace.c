@@ -4,35 +4,62 @@
 // more than it should be.
 #include "physics/solver/stages.h"
 
-// The most that any body may count as.
-static float mass_ceiling(const JoyWorld *world) {
-    float least = FLT_MAX;
-    for (uint32_t i = 0; i < world->manifolds.count; i++) {
-        const Manifold *manifold = &world->manifolds.items[i];
-        if (manifold->traits & MANIFOLD_LOPSIDED) {
-            least = float_min(least, world->motions.items[manifold->pair.motion_a].inverse_mass);
-            least = float_min(least, world->motions.items[manifold->pair.motion_b].inverse_mass);
-        }
-    }
-    return least > 0.0f ? LOPSIDED_SHARE / least : 0.0f;
+// By motion.
+typedef struct Burden {
+    JoyVec3 net;    // sum of its contacts' impulses in the last substep
+    float total;    // sum of their sizes
+    float borrowed; // the mass that it counts as, or 0
+} Burden;
+
+static void add_impulse(Burden *burden, JoyVec3 normal, float size) {
+    burden->net = vec3_add_scaled(burden->net, normal, size);
+    burden->total += fabsf(size);
 }
 
-// Each body's contact impulses of the last substep, as their sum and the sum of their sizes.
-// `shift` is free until the bodies advance.
-static void sum_impulses(Solver *solver) {
-    const JoyWorld *world = solver->world;
+static void sum_impulses(const JoyWorld *world, Burden *burdens) {
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
+        burdens[world->motion_order.items[rank]] = (Burden){0};
+    }
     for (uint32_t i = 0; i < world->manifolds.count; i++) {
         const Manifold *manifold = &world->manifolds.items[i];
         const float *impulses = manifold->impulses;
-        Wide size = wide_splat((impulses[0] + impulses[1]) + (impulses[2] + impulses[3]));
-        JoyVec3 normal = manifold->normal;
-        Wide *a = &solver->bodies[manifold->pair.motion_a].shift;
-        Wide *b = &solver->bodies[manifold->pair.motion_b].shift;
-        *b = wide_add_mul(*b, wide_make(normal.x, normal.y, normal.z, 1.0f), size);
-        if (world->motions.items[manifold->pair.motion_a].inverse_mass > 0.0f) {
-            *a = wide_add_mul(*a, wide_make(-normal.x, -normal.y, -normal.z, 1.0f), size);
+        float size = (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
+        add_impulse(&burdens[manifold->pair.motion_b], manifold->normal, size);
+        if (is_awake(world, manifold->pair.motion_a)) {
+            add_impulse(&burdens[manifold->pair.motion_a], manifold->normal, -size);
         }
     }
+}
+
+// What passes through a body is the part of its impulses that cancels. True if it borrows more.
+static bool borrow(const Solver *solver, Burden *burdens, uint32_t light, uint32_t heavy) {
+    const Motion *motions = solver->world->motions.items;
+    Burden *burden = &burdens[light];
+    float squeeze = 0.5f * (burden->total - vec3_length(burden->net)) / solver->substep;
+    float lender = float_max(burdens[heavy].borrowed, 1.0f / motions[heavy].inverse_mass);
+    float mass = float_min(squeeze / BRACED_ACCELERATION, BRACED_SHARE * lender);
+    if (mass <= burden->borrowed || mass * motions[light].inverse_mass <= 1.0f) {
+        return false;
+    }
+    burden->borrowed = mass;
+    return true;
+}
+
+// Mass is lent across lopsided manifolds, and from there to the bodies behind.
+static bool lend_masses(const Solver *solver, Burden *burdens) {
+    const JoyWorld *world = solver->world;
+    bool has_lent = false;
+    for (uint32_t i = 0; i < world->manifolds.count; i++) {
+        const Manifold *manifold = &world->manifolds.items[i];
+        uint32_t a = manifold->pair.motion_a;
+        uint32_t b = manifold->pair.motion_b;
+        if (world->motions.items[a].inverse_mass > 0.0f &&
+            (manifold->traits & MANIFOLD_LOPSIDED ||
+             burdens[a].borrowed + burdens[b].borrowed > 0.0f)) {
+            has_lent |= borrow(solver, burdens, a, b) || borrow(solver, burdens, b, a);
+        }
+    }
+    return has_lent;
 }
 
 // Its weight, and the other forces on it, stay as they are.
@@ -52,21 +79,23 @@ static void make_heavier(Solver *solver, uint32_t index, float lightness) {
     solver->bodies[index].spin = drive->free_spin;
 }
 
-// What passes through a body is the part of its impulses that cancels.
-void joy_brace_squeezed_bodies(Solver *solver) {
-    const JoyWorld *world = solver->world;
-    float ceiling = mass_ceiling(world);
-    sum_impulses(solver);
+bool joy_brace_squeezed_bodies(Solver *solver) {
+    JoyWorld *world = solver->world;
+    if (!joy_arena_begin(&world->brace_arena, ARENA_BYTES(Burden, world->motions.count))) {
+        return false;
+    }
+    Burden *burdens = ARENA_TAKE(&world->brace_arena, Burden, world->motions.count);
+    sum_impulses(world, burdens);
+    for (int round = 0; round < BRACING_ROUNDS && lend_masses(solver, burdens);) {
+        round++;
+    }
     for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
         uint32_t index = world->motion_order.items[rank];
-        Wide sums = solver->bodies[index].shift;
-        solver->bodies[index].shift = wide_zero();
-        JoyVec3 net = {wide_lane(sums, 0), wide_lane(sums, 1), wide_lane(sums, 2)};
-        float squeeze = 0.5f * (wide_lane(sums, 3) - vec3_length(net)) / solver->substep;
-        float heaviness =
-            float_min(squeeze / MAX_SQUEEZE, ceiling) * world->motions.items[index].inverse_mass;
-        if (heaviness > 1.0f) {
-            make_heavier(solver, index, 1.0f / heaviness);
+        if (burdens[index].borrowed > 0.0f) {
+            make_heavier(solver, index,
+                         1.0f /
+                             (burdens[index].borrowed * world->motions.items[index].inverse_mass));
         }
     }
+    return true;
 }

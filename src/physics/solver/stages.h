@@ -131,8 +131,9 @@ void joy_store_bodies(Solver *solver);
 // Gives a body that is not awake the records of one at rest, so that a constraint can read them.
 void joy_load_resting_body(Solver *solver, uint32_t motion);
 
-// brace.c: makes bodies that are squeezed by far heavier ones count as heavier.
-void joy_brace_squeezed_bodies(Solver *solver);
+// brace.c: makes bodies that are squeezed by far heavier ones count as heavier. False if memory ran
+// out.
+bool joy_brace_squeezed_bodies(Solver *solver);
 
 // sweep.c: shortens the movement of fast bodies that would pass through something.
 void joy_sweep_fast_bodies(Solver *solver);

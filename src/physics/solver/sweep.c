@@ -10,8 +10,11 @@ typedef struct Sweep {
     const JoyWorld *world;
     const Body *body;
     Collider shell; // the body, a little thinner
-    Collider core;  // a ball inside it, unless it has parts
+    Collider core;  // a ball at its centre of mass
     Aabb box;       // around the body where it starts
+    JoyVec3 turn;
+    float skin;
+    bool has_core; // a compound may be hollow there
 } Sweep;
 
 static JoyVec3 shift_of(const Solver *solver, uint32_t motion) {
@@ -31,9 +34,9 @@ static void set_shift(Solver *solver, uint32_t motion, JoyVec3 shift, float shar
 
 // A shared shape can only be scaled. About its centre of mass, a hull then stays within itself; a
 // compound does not, so none of it may move by more than the skin.
-static void shrink(Collider *collider, const ShapeMeasures *measures, float outer_radius) {
+static void shrink(Collider *collider, const ShapeMeasures *measures, float outer_radius,
+                   float skin) {
     Shape *shape = &collider->shape;
-    float skin = float_min(SWEEP_SKIN_SHARE * measures->inner_radius, MAX_SWEEP_SKIN);
     if (shape->asset) {
         float lost = skin / (shape_has_parts(shape) ? outer_radius : measures->inner_radius);
         shape->scale = vec3_scale(shape->scale, 1.0f - lost);
@@ -45,7 +48,8 @@ static void shrink(Collider *collider, const ShapeMeasures *measures, float oute
     }
 }
 
-static Sweep begin_sweep(const JoyWorld *world, const Body *body) {
+static Sweep begin_sweep(const Solver *solver, const Body *body) {
+    const JoyWorld *world = solver->world;
     const Motion *motion = motion_of(world, body);
     Sweep sweep = {world, body, collider_of(world, body)};
     ShapeMeasures measures;
@@ -53,7 +57,14 @@ static Sweep begin_sweep(const JoyWorld *world, const Body *body) {
     sweep.core = (Collider){{JOY_SHAPE_SPHERE, .radius = SWEEP_CORE_SHARE * measures.inner_radius},
                             {pose_point(motion->pose, measures.centre), QUAT_IDENTITY},
                             body->surface};
-    shrink(&sweep.shell, &measures, motion->turn_radius + motion->radius);
+    PartHit nearest;
+    sweep.has_core = !shape_has_parts(&sweep.shell.shape) ||
+                     joy_closest_point_parts(&sweep.shell, sweep.core.pose.position,
+                                             sweep.core.shape.radius, UINT32_MAX, false, &nearest);
+    sweep.skin = float_min(SWEEP_SKIN_SHARE * measures.inner_radius, MAX_SWEEP_SKIN);
+    shrink(&sweep.shell, &measures, motion->turn_radius + motion->radius, sweep.skin);
+    memcpy(&sweep.turn, &solver->bodies[body->motion].turn, sizeof sweep.turn);
+    sweep.turn = vec3_tame(sweep.turn, MAX_TURN_PER_STEP);
     Shape box = {JOY_SHAPE_BOX, motion->half_extents, motion->radius};
     sweep.box = shape_bounds(
         &box, (JoyPose){pose_point(motion->pose, motion->box_centre), motion->pose.quaternion});
@@ -65,16 +76,48 @@ static Aabb swept_box(const Sweep *sweep, JoyVec3 shift) {
                       (Aabb){vec3_add(sweep->box.min, shift), vec3_add(sweep->box.max, shift)});
 }
 
-// The share of `travel` that is free of the other body.
-static float free_share(const Sweep *sweep, const Body *other, JoyVec3 travel) {
+// A cast does not turn. A point that the turn takes away from the surface gets there later or
+// never: so it is with the corner that a body topples about, which would otherwise hold it up for
+// ever.
+static float share_before(const Sweep *sweep, const PartHit *hit, JoyVec3 travel) {
+    float share = hit->distance / vec3_length(travel);
+    JoyVec3 centre =
+        vec3_add_scaled(motion_centre(motion_of(sweep->world, sweep->body)), travel, share);
+    float closing = -vec3_dot(travel, hit->normal);
+    float retreat = vec3_dot(vec3_cross(sweep->turn, vec3_sub(hit->point, centre)), hit->normal);
+    if (!(retreat > 0.0f && vec3_length(sweep->turn) < MAX_SWEEP_TURN)) {
+        return share;
+    }
+    float gap = share * closing;
+    return closing - retreat > gap + sweep->skin ? gap / (closing - retreat) : 1.0f;
+}
+
+// Where a sweep ends.
+typedef struct Stop {
+    float share; // of the way
+    uint32_t slot;
+    JoyVec3 normal;
+} Stop;
+
+static void stop_earlier(Stop *stop, Stop found) {
+    if (found.share < stop->share || (found.share == stop->share && found.slot < stop->slot)) {
+        *stop = found;
+    }
+}
+
+// A shell that is at a surface already has had a contact with it in this step. Stopping it there
+// again could go on for ever, so that is left to the core.
+static void cast_against(const Sweep *sweep, uint32_t slot, JoyVec3 travel, Stop *stop) {
+    const Body *other = &sweep->world->bodies.items[slot];
     float length = vec3_length(travel);
     if (length <= FAST_SHARE * sweep->body->inner_radius ||
         !may_collide(sweep->world, sweep->body, other)) {
-        return 1.0f;
+        return;
     }
     JoyVec3 direction = vec3_scale(travel, 1.0f / length);
     Collider target = collider_of(sweep->world, other);
     PartHit hit;
+<<<<<<< HEAD
     float limit = length;
     // Holding back a limb that only grazes would tear it from its joints.
     bool has_core = !shape_has_parts(&sweep->shell.shape);
@@ -85,20 +128,39 @@ static float free_share(const Sweep *sweep, const Body *other, JoyVec3 travel) {
     if (has_core &&
         joy_cast_parts(&sweep->core, direction, limit, &target, PARTS_SOLID, false, &hit)) {
         limit = hit.distance;
+=======
+    if (joy_cast_parts(&sweep->shell, direction, length, &target, PARTS_SOLID, false, &hit) &&
+        (!sweep->has_core || hit.distance > sweep->skin)) {
+        stop_earlier(stop, (Stop){share_before(sweep, &hit, travel), slot, hit.normal});
     }
-    return limit / length;
+    if (sweep->has_core &&
+        joy_cast_parts(&sweep->core, direction, length, &target, PARTS_SOLID, false, &hit)) {
+        stop_earlier(stop, (Stop){hit.distance / length, slot, hit.normal});
+>>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
+    }
+}
+
+// A body that cannot set out at all still slides and turns, as far as a slow one might.
+static void creep(Solver *solver, const Sweep *sweep, JoyVec3 shift, JoyVec3 normal) {
+    float most = FAST_SHARE * sweep->body->inner_radius;
+    JoyVec3 slide = vec3_add_scaled(shift, normal, -float_min(vec3_dot(shift, normal), 0.0f));
+    float turning = vec3_length(sweep->turn) * motion_of(sweep->world, sweep->body)->turn_radius;
+    set_shift(solver, sweep->body->motion,
+              vec3_scale(slide, most / float_max(vec3_length(slide), most)),
+              most / float_max(turning, most));
 }
 
 static void sweep_against_fixed(Solver *solver, const Sweep *sweep) {
     JoyWorld *world = solver->world;
     JoyVec3 shift = shift_of(solver, sweep->body->motion);
-    float share = 1.0f;
+    Stop stop = {1.0f};
     for (uint32_t i = joy_find_fixed_bodies(world, swept_box(sweep, shift)); i-- > 0;) {
-        share =
-            float_min(share, free_share(sweep, &world->bodies.items[world->found.items[i]], shift));
+        cast_against(sweep, world->found.items[i], shift, &stop);
     }
-    if (share < 1.0f) {
-        set_shift(solver, sweep->body->motion, vec3_scale(shift, share), share);
+    if (stop.share == 0.0f) {
+        creep(solver, sweep, shift, stop.normal);
+    } else if (stop.share < 1.0f) {
+        set_shift(solver, sweep->body->motion, vec3_scale(shift, stop.share), stop.share);
     }
 }
 
@@ -108,22 +170,19 @@ static void sweep_against_moving(Solver *solver, const Sweep *sweep) {
     JoyWorld *world = solver->world;
     uint32_t bullet = sweep->body->motion;
     JoyVec3 shift = shift_of(solver, bullet);
-    float share = 1.0f;
-    uint32_t struck = 0;
+    Stop stop = {1.0f};
     for (uint32_t i =
              joy_tree_overlaps(&world->moving_tree, swept_box(sweep, shift), world->found.items);
          i-- > 0;) {
         uint32_t other = world->found.items[i];
-        float free = free_share(sweep, &world->bodies.items[world->motions.items[other].slot],
-                                vec3_sub(shift, shift_of(solver, other)));
-        if (free < share || (free == share && other < struck)) {
-            share = free;
-            struck = other;
-        }
+        cast_against(sweep, world->motions.items[other].slot,
+                     vec3_sub(shift, shift_of(solver, other)), &stop);
     }
-    if (struck == 0) {
+    float share = stop.share;
+    if (share == 1.0f) {
         return;
     }
+    uint32_t struck = world->bodies.items[stop.slot].motion;
     JoyVec3 other_shift = shift_of(solver, struck);
     if (world->motions.items[struck].traits & TRAIT_BULLET && is_awake(world, struck)) {
         set_shift(solver, struck, vec3_scale(other_shift, share), share);
@@ -136,7 +195,7 @@ static void sweep_against_moving(Solver *solver, const Sweep *sweep) {
 JOY_NOINLINE void sweep_body(Solver *solver, const Motion *motion) {
     const Body *body = &solver->world->bodies.items[motion->slot];
     if (body->kind == BODY_DYNAMIC && body->has_solid) {
-        Sweep sweep = begin_sweep(solver->world, body);
+        Sweep sweep = begin_sweep(solver, body);
         if (motion->traits & TRAIT_BULLET) {
             sweep_against_moving(solver, &sweep);
         }

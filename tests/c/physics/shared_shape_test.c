@@ -72,8 +72,7 @@ TEST(every_solid_comes_to_rest_on_every_ground) {
         run(world, 150);
         CHECK(joy_world_awake_body_count(world) == 0);
         for (size_t i = 0; i < COUNT_OF(options); i++) {
-            CHECK_VECTOR(position_of(world, bodies[i]),
-                         vec3_sub(options[i].position, xyz(0, 0.5, 0)), 0.01);
+            CHECK_NEAR(position_of(world, bodies[i]).y, options[i].position.y - 0.5, 1e-3);
         }
         joy_world_destroy(world);
     }

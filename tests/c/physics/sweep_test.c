@@ -132,3 +132,44 @@ TEST(a_fast_body_is_not_slowed_by_the_floor_that_it_skims_or_a_post_that_it_miss
         joy_world_destroy(world);
     }
 }
+
+// Six walls around the origin, 8 m apart.
+static void add_room(JoyWorld *world, bool is_mesh) {
+    for (int side = 0; side < 6; side++) {
+        JoyBodyOptions options = is_mesh ? sharing(flat_mesh(5, 2), 0, VEC3_ZERO)
+                                         : sized(cube(0, VEC3_ZERO), xyz(5, 0.01, 5));
+        options.rotation = xyz(side / 2 == 1 ? 1.5707963 : 0, 0, side / 2 == 2 ? 1.5707963 : 0);
+        options.position =
+            quat_rotate(joy_quat_from_euler(options.rotation), xyz(0, side % 2 ? 4 : -4, 0));
+        options.restitution = 1;
+        add_owning(world, options);
+    }
+}
+
+TEST(fast_spinning_bodies_of_every_shape_neither_leave_a_room_nor_hang_in_it) {
+    for (int trial = 0; trial < 72; trial++) {
+        JoyWorld *world = earth();
+        add_room(world, trial / 6 % 2);
+        JoyBodyOptions options = small_body(trial % 6, random_vector(2), VEC3_ZERO);
+        options.velocity = random_vector(trial % 5 ? 60 : 200);
+        options.angular_velocity = random_vector(30);
+        options.restitution = test_random(0, 0.7f);
+        options.scale = vec3_splat(test_random(1, 8));
+        options.half_extents = vec3_add(vec3_abs(random_vector(0.6f)), vec3_splat(0.02f));
+        options.half_height = test_random(0.02f, 0.8f);
+        JoyBody body = add_owning(world, options);
+        for (int step = 0, held = 0; step < 120; step++) {
+            JoyVec3 before = position_of(world, body);
+            run(world, 1);
+            JoyVec3 at = position_of(world, body);
+            float speed = vec3_length(velocity_of(world, body));
+            held =
+                speed > 1 && vec3_length(vec3_sub(at, before)) < 0.1f * speed * STEP ? held + 1 : 0;
+            if (held > 3 || fabsf(at.x) > 4 || fabsf(at.y) > 4 || fabsf(at.z) > 4) {
+                test_fail(__FILE__, __LINE__, "trial %d %s at step %d", trial,
+                          held > 3 ? "hangs" : "is out", step);
+            }
+        }
+        joy_world_destroy(world);
+    }
+}
