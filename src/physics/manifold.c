@@ -119,13 +119,9 @@ void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t in
     manifold->offset = vec3_sub(world->envelopes.items[pair.motion_b].position,
                                 world->envelopes.items[pair.motion_a].position);
     manifold->tolerance = float_min(RECYCLE_SHARE * least_half_width(a, b), CONTACT_MARGIN);
-<<<<<<< HEAD
-    if (a->joint_link != 0 || b->joint_link != 0) {
-        manifold->tolerance *= JOINTED_RECYCLE_SHARE;
-=======
-    if (patch->count < 3 && (may_rock(a) || may_rock(b))) {
+    if (a->joint_link != 0 || b->joint_link != 0 ||
+        (patch->count < 3 && (may_rock(a) || may_rock(b)))) {
         manifold->tolerance *= ROCKING_RECYCLE_SHARE;
->>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
     }
     manifold->quaternion_a = pose_a->quaternion;
     manifold->quaternion_b = pose_b->quaternion;

@@ -29,15 +29,9 @@ static const float CONTACT_MARGIN = 0.01f;
 // are what lets tall stacks stand for good.
 static const float RECYCLE_SHARE = 0.02f;
 
-<<<<<<< HEAD
-// A body with joints keeps its manifolds over this share of that distance. Its joints' arms turn
-// while its contacts' stand still, and the mismatch would keep a limb rolling for ever.
-static const float JOINTED_RECYCLE_SHARE = 0.03f;
-=======
-// An old lever arm keeps a rocking body swinging by as much as it is out of date, so there the
-// limit is this much lower.
-static const float ROCKING_RECYCLE_SHARE = 0.1f;
->>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
+// An old lever arm keeps a body that rocks, or a limb whose joints' arms do turn, moving by as much
+// as it is out of date. There the limit is this much lower.
+static const float ROCKING_RECYCLE_SHARE = 0.03f;
 
 // Impulses carry over to a new manifold if its normal is within about 25 degrees of the old one.
 static const float WARM_START_COSINE = 0.9f;
@@ -135,8 +129,8 @@ static const float ROUNDING_SHARE = 3e-7f;
 static const float DEAD_DIRECTION_SHARE = 1e-6f;
 
 // A body that joints pull on shakes once its strain (joints/joint_prepare.c) reaches 8, and flails
-// in a jerk well before. For a step it is given the inertia that keeps it at the first figure, up to
-// this many times its own; within a step, at the second. One pass may add the last.
+// in a jerk well before. For a step it is given the inertia that keeps it at the first figure, up
+// to this many times its own; within a step, at the second. One pass may add the last.
 static const float MAX_STRAIN = 0.5f;
 static const float MAX_STEADYING = 1e6f;
 static const float MAX_SUDDEN_STRAIN = 0.7f;

@@ -16,8 +16,8 @@ static bool prepare(Solver *solver) {
         return false;
     }
     joy_load_bodies(solver);
-    if (solver->manifold_traits & MANIFOLD_LOPSIDED) {
-        joy_brace_squeezed_bodies(solver);
+    if (solver->manifold_traits & MANIFOLD_LOPSIDED && !joy_brace_squeezed_bodies(solver)) {
+        return false;
     }
     if (!joy_schedule_joints(solver)) {
         return false;
@@ -70,15 +70,6 @@ bool joy_solve(JoyWorld *world) {
     if (!prepare(&solver)) {
         return false;
     }
-<<<<<<< HEAD
-=======
-    joy_load_bodies(&solver);
-    if (solver.manifold_traits & MANIFOLD_LOPSIDED && !joy_brace_squeezed_bodies(&solver)) {
-        return false;
-    }
-    joy_prepare_contacts(&solver);
-
->>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
     for (uint32_t i = 0; i < substeps; i++) {
         run_substep(&solver, i == 0);
     }

@@ -117,26 +117,15 @@ static void cast_against(const Sweep *sweep, uint32_t slot, JoyVec3 travel, Stop
     JoyVec3 direction = vec3_scale(travel, 1.0f / length);
     Collider target = collider_of(sweep->world, other);
     PartHit hit;
-<<<<<<< HEAD
-    float limit = length;
     // Holding back a limb that only grazes would tear it from its joints.
-    bool has_core = !shape_has_parts(&sweep->shell.shape);
-    if ((sweep->body->joint_link == 0 || !has_core) &&
-        joy_cast_parts(&sweep->shell, direction, limit, &target, PARTS_SOLID, false, &hit)) {
-        limit = hit.distance;
-    }
-    if (has_core &&
-        joy_cast_parts(&sweep->core, direction, limit, &target, PARTS_SOLID, false, &hit)) {
-        limit = hit.distance;
-=======
-    if (joy_cast_parts(&sweep->shell, direction, length, &target, PARTS_SOLID, false, &hit) &&
+    if ((sweep->body->joint_link == 0 || !sweep->has_core) &&
+        joy_cast_parts(&sweep->shell, direction, length, &target, PARTS_SOLID, false, &hit) &&
         (!sweep->has_core || hit.distance > sweep->skin)) {
         stop_earlier(stop, (Stop){share_before(sweep, &hit, travel), slot, hit.normal});
     }
     if (sweep->has_core &&
         joy_cast_parts(&sweep->core, direction, length, &target, PARTS_SOLID, false, &hit)) {
         stop_earlier(stop, (Stop){hit.distance / length, slot, hit.normal});
->>>>>>> 11f1193 (Brace squeezed bodies by their load, and keep swept bodies from hanging)
     }
 }
 
