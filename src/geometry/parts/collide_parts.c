@@ -97,10 +97,10 @@ static bool visit_from_below(Visit *visit) {
     return true;
 }
 
-static bool visit_triangle(void *context, const Triangle *triangle) {
+static bool visit_triangle(void *context, const Triangle *triangle, uint32_t near_sides) {
     Visit *visit = context;
     TriangleContact contact;
-    joy_touch_triangle(&visit->a->shape, triangle, &visit->visitor, &visit->reach, &contact);
+    joy_touch_triangle(&visit->a->shape, triangle, near_sides, &visit->visitor, &visit->reach, &contact);
     collect(visit, &contact.firm, FAMILY_FIRM, triangle->part);
     collect(visit, &contact.loose, FAMILY_LOOSE, triangle->part);
     return true;

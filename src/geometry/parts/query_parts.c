@@ -45,7 +45,8 @@ static bool is_clear_of_piece(const Overlap *overlap, const Piece *piece) {
     return nearest.distance > 0.0f;
 }
 
-static bool is_clear_of_triangle(void *context, const Triangle *triangle) {
+static bool is_clear_of_triangle(void *context, const Triangle *triangle, uint32_t near_sides) {
+    (void)near_sides;
     return is_clear_of_piece(context, &(Piece){true, *triangle});
 }
 

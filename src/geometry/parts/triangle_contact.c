@@ -3,11 +3,10 @@
 // from the scaled positions, so it holds under any scale and winding.
 #include "geometry/parts/triangle_contact.h"
 
+#include "geometry/parts/meeting.h"
+
 // Normals nearer than this cosine to the face's are the face's: 14 mm/s across it at 10 m/s.
 static const float FACE_COSINE = 0.999999f;
-
-// A neighbour is level with a plane within this sine.
-static const float LEVEL_SINE = 1e-3f;
 
 // A normal belongs to an edge, and not to one of its ends, if it is square to it within this sine.
 static const float EDGE_SINE = 5e-3f;
@@ -20,27 +19,12 @@ enum { NUDGE_ROUNDS = 3 };
 // Two directions are far apart below this cosine, about 45 degrees.
 static const float SHARP_COSINE = 0.7f;
 
-// A ridge that turns by more than about 30 degrees may be where a solid ends, flush with another.
-static const float RIM_SINE = 0.5f;
-static const float RIM_COSINE = 0.866f;
-
 // Differences in separation below this are not worth a contact of their own, m.
 static const float NEGLIGIBLE_DEPTH = 2e-4f;
 
 // A shape pressed into a face by this share of its width still does not feel the far side of the
 // walls under it.
 static const float PRESSED_SHARE = 0.05f;
-
-// A triangle, measured from the visitor's position.
-typedef struct Meeting {
-    const Shape *surface;
-    const Triangle *triangle;
-    const Visitor *visitor;
-    const Reach *reach;
-    JoyVec3 corners[3];
-    JoyVec3 face; // on the visitor's side; up for a heightfield
-    float height; // of all of the visitor over the face
-} Meeting;
 
 // The edge or corner that a normal comes from.
 typedef struct Feature {
@@ -50,24 +34,20 @@ typedef struct Feature {
     Fan fan;      // for an edge, its wings
 } Feature;
 
-JOY_INLINE bool is_mesh(const Meeting *meeting) { return meeting->surface->type == SHAPE_MESH; }
-
 JOY_INLINE bool is_in_front(const Meeting *meeting, JoyVec3 normal, uint32_t corner) {
     return vec3_dot(normal, vec3_sub(meeting->visitor->middle, meeting->corners[corner])) >= 0.0f;
 }
 
 // False if the triangle has no normal to trust.
-JOY_INLINE bool begin_meeting(Meeting *meeting) {
+JOY_INLINE bool begin_meeting(Meeting *meeting, bool is_two_sided) {
     for (int k = 0; k < 3; k++) {
         meeting->corners[k] = vec3_sub(meeting->triangle->corners[k], meeting->visitor->position);
     }
     if (is_sliver(meeting->surface, meeting->triangle->part) || !triangle_normal(meeting->triangle->corners, &meeting->face)) {
         return false;
     }
-    if (is_mesh(meeting) && !is_in_front(meeting, meeting->face, 0)) {
-        meeting->face = vec3_negate(meeting->face);
-    }
-    meeting->height = joy_visitor_height(meeting->visitor, meeting->face, meeting->corners[0]);
+    meeting->winding = is_two_sided && !is_in_front(meeting, meeting->face, 0) ? -1.0f : 1.0f;
+    meeting->face = vec3_scale(meeting->face, meeting->winding);
     return true;
 }
 
@@ -103,8 +83,7 @@ static void find_feature(const Meeting *meeting, JoyVec3 normal, Feature *featur
     }
     uint32_t other = (top + (is_first ? 1 : 2)) % 3;
     feature->edge = is_first ? first : second;
-    (is_mesh(meeting) ? joy_mesh_wings : joy_heightfield_wings)(meeting->surface, meeting->triangle,
-                                                                top, other, &feature->fan);
+    gather_wings(meeting, top, other, &feature->fan);
 }
 
 // A spoke, less for an edge the part that runs along it.
@@ -255,11 +234,15 @@ static bool is_face_hidden(const Meeting *meeting, const Patch *patch) {
     return false;
 }
 
-// The contact with the face alone. Shapes that are apart stay at least as far apart as they are.
+// The contact with the face alone. Shapes that are apart stay at least as far apart as they are, and
+// what reaches under the triangle without crossing it has no contact.
 static void touch_face(const Meeting *meeting, float separation, Patch *patch) {
     const Visitor *visitor = meeting->visitor;
     joy_collide_triangle_face(meeting->corners, meeting->face, visitor->shape, &visitor->turn,
                               meeting->reach->most, patch);
+    if (separation > 0.0f && least_separation(patch) < -SLIDING_SLOP) {
+        patch->count = 0;
+    }
     for (uint32_t i = 0; separation > 0.0f && i < patch->count; i++) {
         patch->separations[i] = float_max(patch->separations[i], separation);
     }
@@ -366,12 +349,16 @@ static bool is_real(const Feature *feature, uint32_t around) {
     return !(around & OBSTACLE) && ((around & FALLS_AWAY) || is_on_border(feature));
 }
 
-void joy_touch_triangle(const Shape *surface, const Triangle *triangle, const Visitor *visitor,
-                        const Reach *reach, TriangleContact *contact) {
+void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t near_sides, const Visitor *visitor, const Reach *reach, TriangleContact *contact) {
     Patch *patch = &contact->firm;
     patch->count = contact->loose.count = 0;
     Meeting meeting = {surface, triangle, visitor, reach};
-    if (!begin_meeting(&meeting) || meeting.height > reach->most) {
+    if (!begin_meeting(&meeting, is_mesh(&meeting)) ||
+        joy_touch_with_feet(&meeting, near_sides, patch)) {
+        return;
+    }
+    meeting.height = joy_visitor_height(visitor, meeting.face, meeting.corners[0]);
+    if (meeting.height > reach->most) {
         return;
     }
     joy_collide_triangle(meeting.corners, visitor->shape, &visitor->turn, reach->most, patch);
@@ -406,13 +393,10 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, const Vi
 bool joy_confirm_triangle_hit(const Shape *surface, const Triangle *triangle,
                               const Visitor *visitor, JoyVec3 direction, JoyVec3 *normal) {
     Meeting meeting = {surface, triangle, visitor};
-    if (!begin_meeting(&meeting)) {
+    if (!begin_meeting(&meeting, true)) {
         return false;
     }
-    if (!is_in_front(&meeting, meeting.face, 0)) {
-        meeting.face = vec3_negate(meeting.face);
-        meeting.height = joy_visitor_height(visitor, meeting.face, meeting.corners[0]);
-    }
+    meeting.height = joy_visitor_height(visitor, meeting.face, meeting.corners[0]);
     float cosine = vec3_dot(*normal, meeting.face);
     if (fabsf(cosine) >= FACE_COSINE) {
         *normal = cosine > 0.0f ? meeting.face : vec3_negate(meeting.face);

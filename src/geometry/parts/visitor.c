@@ -65,44 +65,53 @@ JOY_INLINE uint32_t parted_along(const Sieve *sieve, const Wide3 corners[3], Wid
     return mask_bits(wide_greater(gap, wide_add_mul(extent, sieve->radius, length)));
 }
 
-// The same along X x `side`, given one of the side's ends and the corner opposite.
-JOY_INLINE WideMask parted_across(Wide3 side, Wide3 end, Wide3 opposite, Wide3 half_extents,
-                                  Wide3 half_drift, Wide radius) {
-    Wide first = wide3_cross(side, end).x;
-    Wide second = wide3_cross(side, opposite).x;
+// What is found of four triangles: bit i is set if lane i may be near, and bit 4 (k + 1) + i if its
+// side from corner k may be.
+typedef uint32_t Verdict;
+
+JOY_INLINE uint32_t near_sides_of(Verdict verdict, int lane) {
+    verdict >>= lane;
+    return (verdict >> 4 & 1U) | (verdict >> 7 & 2U) | (verdict >> 10 & 4U);
+}
+
+// The path's extent along X x `side`.
+JOY_INLINE Wide extent_across(Wide3 side, Wide3 half_extents, Wide3 half_drift, Wide radius) {
     Wide squared = wide_add_mul(wide_splat(TINY_SQUARE), side.y, side.y);
     Wide extent = wide_abs(wide3_cross(side, half_drift).x);
     extent = wide_add_mul(extent, wide_abs(side.y), half_extents.z);
     extent = wide_add_mul(extent, wide_abs(side.z), half_extents.y);
-    extent = wide_add_mul(extent, radius, wide_sqrt(wide_add_mul(squared, side.z, side.z)));
-    return wide_greater(wide_max(wide_min(first, second), wide_negate(wide_max(first, second))),
-                        extent);
+    return wide_add_mul(extent, radius, wide_sqrt(wide_add_mul(squared, side.z, side.z)));
 }
 
-JOY_INLINE uint32_t parted_from_box(const Sieve *sieve, const Wide3 corners[3]) {
+// Tries the box's three axes, and the nine across one of them and a side.
+JOY_INLINE Verdict judge_by_box(const Sieve *sieve, const Wide3 corners[3]) {
     Wide3 half = sieve->half_extents;
     Wide3 drift = sieve->half_drift;
-    Wide radius = sieve->radius;
-    Wide3 extents = wide3_add(wide3_add(half, wide3_abs(drift)), (Wide3){radius, radius, radius});
-    WideMask parted =
-        mask_or(mask_or(wide_greater(clearance(corners[0].x, corners[1].x, corners[2].x), extents.x),
-                        wide_greater(clearance(corners[0].y, corners[1].y, corners[2].y), extents.y)),
-                wide_greater(clearance(corners[0].z, corners[1].z, corners[2].z), extents.z));
+    Wide3 gaps = {clearance(corners[0].x, corners[1].x, corners[2].x),
+                  clearance(corners[0].y, corners[1].y, corners[2].y),
+                  clearance(corners[0].z, corners[1].z, corners[2].z)};
+    gaps = wide3_sub(gaps, wide3_add(half, wide3_abs(drift)));
+    Wide gap = wide_sub(wide_max(wide_max(gaps.x, gaps.y), gaps.z), sieve->radius);
+    Verdict verdict = 0;
     for (int k = 0; k < 3; k++) {
-        Wide3 end = corners[k];
-        Wide3 side = wide3_sub(corners[next_axis(k)], end);
-        Wide3 opposite = corners[next_axis(next_axis(k))];
+        Wide3 side = wide3_sub(corners[next_axis(k)], corners[k]);
+        Wide3 own = wide3_cross(side, corners[k]);
+        Wide3 opposite = wide3_cross(side, corners[next_axis(next_axis(k))]);
+        Wide side_gap = wide_zero();
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            parted = mask_or(parted, parted_across(side, end, opposite, half, drift, radius));
+            Wide extent = extent_across(side, half, drift, sieve->radius);
+            gap = wide_max(gap, wide_sub(clearance(own.x, own.x, opposite.x), extent));
+            side_gap = wide_max(side_gap, wide_sub(wide_abs(own.x), extent));
             side = next_axes(side);
-            end = next_axes(end);
+            own = next_axes(own);
             opposite = next_axes(opposite);
             half = next_axes(half);
             drift = next_axes(drift);
         }
+        verdict |= mask_bits(wide_less_equal(side_gap, wide_zero())) << 4 * (k + 1);
     }
-    return mask_bits(parted);
+    return verdict | mask_bits(wide_less_equal(gap, wide_zero()));
 }
 
 // -along / squared, kept within 0 and 1.
@@ -111,31 +120,42 @@ JOY_INLINE Wide share_of_side(Wide along, Wide squared) {
     return wide_clamp(share, wide_zero(), wide_splat(1.0f));
 }
 
-// The shortest way from a round core to the triangle's sides.
-JOY_INLINE Wide3 way_to_sides(const Sieve *sieve, const Wide3 corners[3]) {
-    Wide top = sieve->half_extents.y;
-    Wide bottom = wide_negate(top);
-    Wide3 shortest = corners[0];
-    Wide least = wide_splat(FLT_MAX);
-    for (int k = 0; k < 3; k++) {
-        Wide3 end = corners[k];
-        Wide3 side = wide3_sub(corners[next_axis(k)], end);
-        Wide along = wide_add_mul(wide_mul(end.x, side.x), end.z, side.z);
-        Wide squared = wide_add_mul(wide_mul(side.x, side.x), side.z, side.z);
-        Wide y = wide_clamp(wide_add_mul(end.y, side.y, share_of_side(along, squared)), bottom, top);
-        Wide3 way = wide3_add_scaled(end, side,
-                                     share_of_side(wide_add_mul(along, wide_sub(end.y, y), side.y),
-                                                   wide_add_mul(squared, side.y, side.y)));
-        way.y = wide_sub(way.y, wide_clamp(way.y, bottom, top));
-        Wide distance = wide3_dot(way, way);
-        shortest = wide3_select(wide_less(distance, least), way, shortest);
-        least = wide_min(least, distance);
+// The shortest way from a segment along y, which may have no length, to a side.
+JOY_INLINE Wide3 way_to_side(Wide top, Wide3 start, Wide3 side) {
+    Wide along = wide_add_mul(wide_mul(start.x, side.x), start.z, side.z);
+    Wide squared = wide_add_mul(wide_mul(side.x, side.x), side.z, side.z);
+    Wide y = start.y;
+    if (wide_lane(top, 0) > 0.0f) {
+        Wide passing = wide_add_mul(y, side.y, share_of_side(along, squared));
+        y = wide_sub(y, wide_clamp(passing, wide_negate(top), top));
     }
-    return shortest;
+    Wide3 way = wide3_add_scaled(
+        start, side,
+        share_of_side(wide_add_mul(along, y, side.y), wide_add_mul(squared, side.y, side.y)));
+    way.y = wide_sub(way.y, wide_clamp(way.y, wide_negate(top), top));
+    return way;
 }
 
-// Those of `lanes` whose triangles may be near. It overwrites the corners.
-JOY_NOINLINE uint32_t sift(const Sieve *sieve, Wide3 corners[3], uint32_t lanes) {
+// Tries the way from a sphere's or a capsule's core to the nearest side.
+JOY_INLINE Verdict judge_by_round(const Sieve *sieve, const Wide3 corners[3]) {
+    Wide3 shortest = corners[0];
+    Wide least = wide_splat(FLT_MAX);
+    Verdict verdict = 0;
+    for (int k = 0; k < 3; k++) {
+        Wide3 way = way_to_side(sieve->half_extents.y, corners[k],
+                                wide3_sub(corners[next_axis(k)], corners[k]));
+        Wide squared = wide3_dot(way, way);
+        Wide extent = wide_add_mul(wide_abs(wide3_dot(way, sieve->half_drift)), sieve->radius,
+                                   wide_sqrt(squared));
+        verdict |= mask_bits(wide_less_equal(squared, extent)) << 4 * (k + 1);
+        shortest = wide3_select(wide_less(squared, least), way, shortest);
+        least = wide_min(least, squared);
+    }
+    return verdict | (15U & ~parted_along(sieve, corners, shortest));
+}
+
+// Only `lanes` can be near. It overwrites the corners.
+JOY_NOINLINE Verdict sift(const Sieve *sieve, Wide3 corners[3], uint32_t lanes) {
     for (int k = 0; k < 3; k++) {
         corners[k] = wide_frame_into(sieve->axes, wide3_sub(corners[k], sieve->centre));
     }
@@ -145,8 +165,8 @@ JOY_NOINLINE uint32_t sift(const Sieve *sieve, Wide3 corners[3], uint32_t lanes)
     if (lanes == 0) {
         return 0;
     }
-    return lanes & ~(sieve->is_round ? parted_along(sieve, corners, way_to_sides(sieve, corners))
-                                     : parted_from_box(sieve, corners));
+    return (sieve->is_round ? judge_by_round(sieve, corners) : judge_by_box(sieve, corners)) &
+           (lanes | ~15U);
 }
 
 static bool sift_block(const Sieve *sieve, const Grid *grid, int32_t column, int32_t row,
@@ -161,11 +181,17 @@ static bool sift_block(const Sieve *sieve, const Grid *grid, int32_t column, int
             mask_and(wide_less_equal(wide_splat(sieve->box.min.y), wide_max(high, third.y)),
                      wide_less_equal(wide_min(low, third.y), wide_splat(sieve->box.max.y)));
         uint32_t near = lanes & mask_bits(is_level);
-        near = near ? sift(sieve, (Wide3[]){block.near, block.far, third}, near) : 0;
-        for (; near; near &= near - 1) {
+        if (near == 0) {
+            continue;
+        }
+        Wide3 corners[3] = {block.near};
+        corners[1 + half] = block.far;
+        corners[2 - half] = third;
+        Verdict verdict = sift(sieve, corners, near);
+        for (near &= verdict; near; near &= near - 1) {
             int32_t lane = __builtin_ctz(near);
             Triangle triangle = grid_triangle(grid, column + lane % 2, row + lane / 2, half);
-            if (!sieve->call(sieve->context, &triangle)) {
+            if (!sieve->call(sieve->context, &triangle, near_sides_of(verdict, lane))) {
                 return false;
             }
         }
@@ -200,9 +226,11 @@ static bool sift_listed(const Sieve *sieve, const Shape *surface, const uint32_t
         corners[k] = wide3_mul(wide3_of(wide_transpose(rows[0], rows[1], rows[2], rows[3])),
                                wide3_splat(surface->scale));
     }
-    for (uint32_t near = sift(sieve, corners, (1U << count) - 1); near; near &= near - 1) {
-        Triangle triangle = mesh_triangle(surface, parts[__builtin_ctz(near)]);
-        if (!sieve->call(sieve->context, &triangle)) {
+    Verdict verdict = sift(sieve, corners, (1U << count) - 1);
+    for (uint32_t near = verdict & 15U; near; near &= near - 1) {
+        int lane = __builtin_ctz(near);
+        Triangle triangle = mesh_triangle(surface, parts[lane]);
+        if (!sieve->call(sieve->context, &triangle, near_sides_of(verdict, lane))) {
             return false;
         }
     }

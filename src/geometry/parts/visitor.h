@@ -26,8 +26,9 @@ JOY_INLINE JoyVec3 visitor_support(const Visitor *visitor, JoyVec3 direction) {
 // How far all of it is above the plane through a point, which is measured from its position.
 float joy_visitor_height(const Visitor *visitor, JoyVec3 normal, JoyVec3 point);
 
-// Gives false to end the search.
-typedef bool TriangleCall(void *context, const Triangle *triangle);
+// Gives false to end the search. Bit k of `near_sides` is clear if the visitor keeps away from the
+// side that starts at corner k.
+typedef bool TriangleCall(void *context, const Triangle *triangle, uint32_t near_sides);
 
 // Calls `call` for each triangle of a mesh or a heightfield that the visitor may come within reach
 // of, and for few others. False if a call ended the search.

@@ -109,8 +109,12 @@ static double collide(const Case *c, double reach) {
         for (uint32_t k = 0; k < patch->count; k++) {
             Exact point = exact_step(exact(c->b.collider.pose.position), exact(patch->points[k]), 1);
             Exact way;
-            double off = distance_to_lump(&c->b.lumps[set.parts_b[i]], point, &way);
-            EXPECT(fabs(off) <= c->tolerance, off);
+            const Lump *lump = &c->b.lumps[set.parts_b[i]];
+            double off = distance_to_lump(lump, point, &way);
+            // A capsule may stand on the ball round any point of its core.
+            Exact core = exact_step(point, exact(patch->normal), lump->radius);
+            double off_core = distance_to_lump(lump, core, &way) + lump->radius;
+            EXPECT(fmin(fabs(off), fabs(off_core)) <= c->tolerance, off);
             EXPECT(patch->separations[k] <= reach + c->rounding, patch->separations[k]);
             least = fmin(least, patch->separations[k]);
         }
@@ -144,11 +148,25 @@ TEST(parts_that_touch_press_or_are_near_have_contacts_of_that_depth) {
     for_every_pair(6, check_shallow_contacts);
 }
 
+// A heightfield does not push down, so it lets pass what comes from beside and below it.
+static bool is_beside_heightfield(const Case *c) {
+    const Collider *a = &c->a.collider;
+    ShapeMeasures measures;
+    joy_measure_shape(&a->shape, &measures);
+    bool is_beside = false;
+    for (uint32_t i = 0; a->shape.type == SHAPE_HEIGHTFIELD && i < c->b.count; i++) {
+        JoyVec3 at = quat_unrotate(a->pose.quaternion,
+                                   vec3_sub(rounded(c->b.lumps[i].centre), a->pose.position));
+        is_beside |= fabsf(at.x) > measures.core_box.max.x || fabsf(at.z) > measures.core_box.max.z;
+    }
+    return is_beside;
+}
+
 static void check_deep_contacts(Case *c) {
     model_shift(&c->b, exact_step(random_point_in(&c->a), random_point_in(&c->b), -1));
     double gap = gap_between(&c->a, &c->b, (Exact){0});
     double least = collide(c, 0.1 * thinnest(&c->b));
-    if (gap < -c->tolerance - GRAZE) {
+    if (gap < -c->tolerance - GRAZE && !is_beside_heightfield(c)) {
         EXPECT(least < 0, gap);
     }
 }
