@@ -55,9 +55,10 @@ typedef struct PatchSet {
     uint32_t parts_a[MAX_PATCHES], parts_b[MAX_PATCHES];
 } PatchSet;
 
-// The solid contacts within `reach`. Triangles with nearly the same normal share a patch, and edges
-// that lie inside a surface give no normals of their own. If there are too many, the deepest stay.
-// B is not a plane, a mesh or a heightfield.
+// The solid contacts within `reach`. Edges that lie inside a surface give no normals of their own.
+// Contacts that lie in nearly one plane and have the same friction and restitution share a patch,
+// which names one of their pairs of parts. If there are too many, the deepest stay. B is not a plane,
+// a mesh or a heightfield.
 void joy_collide_parts(const Collider *a, const Collider *b, const Reach *reach, PatchSet *set);
 
 // Whether two parts that count touch or overlap. Any two shapes will do, but two that are each a

@@ -5,23 +5,29 @@
 // Points of a joined patch are told apart at this share of the visitor's least width.
 static const float TOLERANCE_SHARE = 5e-4f;
 
+// A spare patch is used if the others are less than this share as deep.
+static const float SPARE_SHARE = 0.5f;
+
 // One part of B against all of A.
 typedef struct Visit {
     const Collider *a;
     Visitor visitor;
     Surface surface;
-    uint32_t part;
     JoyVec3 offset; // from B's position to the part's, in A's space
     Reach reach; // in A's space
     PatchCollector collector;
+    float deepest; // the least separation that has been collected
+    Patch spare;   // the deepest of the triangles'
+    uint32_t spare_part;
 } Visit;
 
-JOY_INLINE void collect(Visit *visit, Patch *patch, PatchFamily family, uint32_t part_a) {
+JOY_INLINE void collect(Visit *visit, Patch *patch, uint32_t family, uint32_t part_a) {
     if (patch->count > 0) {
         for (uint32_t i = 0; i < patch->count; i++) {
             patch->points[i] = vec3_add(patch->points[i], visit->offset);
+            visit->deepest = float_min(visit->deepest, patch->separations[i]);
         }
-        joy_collect_patch(&visit->collector, patch, family, part_a, visit->part);
+        joy_collect_patch(&visit->collector, patch, family, part_a);
     }
 }
 
@@ -38,7 +44,7 @@ static void visit_solid(Visit *visit, const Piece *piece) {
         joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn.quaternion, visit->reach.drift,
                          visit->reach.most, &patch);
     }
-    collect(visit, &patch, FAMILY_NONE, part);
+    collect(visit, &patch, FAMILY_SOLID + part, part);
 }
 
 // The triangle, measured from the visitor, and its upward normal.
@@ -103,7 +109,23 @@ static bool visit_triangle(void *context, const Triangle *triangle, uint32_t nea
     joy_touch_triangle(&visit->a->shape, triangle, near_sides, &visit->visitor, &visit->reach, &contact);
     collect(visit, &contact.firm, FAMILY_FIRM, triangle->part);
     collect(visit, &contact.loose, FAMILY_LOOSE, triangle->part);
+    if (contact.spare.count > 0 &&
+        least_separation(&contact.spare) < least_separation(&visit->spare)) {
+        visit->spare = contact.spare;
+        visit->spare_part = triangle->part;
+    }
     return true;
+}
+
+// The way out of the surface is no shorter than the way out of any one triangle. In a deep overlap,
+// each may have left the contact to another.
+static void visit_triangles(Visit *visit) {
+    visit->deepest = FLT_MAX;
+    visit->spare.count = 0;
+    joy_find_near_triangles(&visit->a->shape, &visit->visitor, &visit->reach, visit_triangle, visit);
+    if (visit->spare.count > 0 && visit->deepest > SPARE_SHARE * least_separation(&visit->spare)) {
+        collect(visit, &visit->spare, FAMILY_FIRM, visit->spare_part);
+    }
 }
 
 static void visit_parts(Visit *visit) {
@@ -120,7 +142,7 @@ static void visit_parts(Visit *visit) {
         return;
     }
     if (shape->type > SHAPE_COMPOUND) {
-        joy_find_near_triangles(shape, visitor, &visit->reach, visit_triangle, visit);
+        visit_triangles(visit);
         return;
     }
     PartWalk walk;
@@ -136,8 +158,8 @@ static void visit_with_compound(Visit *visit, const Collider *b, JoyPose pose) {
     Probe probe = joy_probe_for(visit->a, b, visit->reach.most);
     joy_walk_begin(&walk, &b->shape, &probe, 0.0f);
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
-        visit->part = piece.triangle.part;
-        visit->surface = joy_part_surface(b, visit->part);
+        visit->collector.part_b = piece.triangle.part;
+        visit->surface = joy_part_surface(b, piece.triangle.part);
         if (!visit->surface.is_sensor) {
             visit->offset = quat_rotate(pose.quaternion, piece.pose.position);
             joy_place_visitor(&visit->visitor, &piece.shape, pose_of_piece(pose, &piece));
@@ -150,7 +172,16 @@ JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, Reach
                                      PatchSet *set) {
     Frame axes = frame_of_quat(a->pose.quaternion);
     reach.drift = frame_into(axes, reach.drift);
-    Visit visit = {.a = a, .surface = b->surface, .reach = reach, .collector = {set}};
+    // It is large, and the rest is set before it is read.
+    Visit visit;
+    visit.a = a;
+    visit.surface = b->surface;
+    visit.offset = VEC3_ZERO;
+    visit.reach = reach;
+    visit.deepest = FLT_MAX;
+    visit.collector.set = set;
+    visit.collector.b = b;
+    visit.collector.part_b = visit.collector.extra_count = 0;
     JoyPose pose = pose_within(a->pose, b->pose);
     if (b->shape.type == SHAPE_COMPOUND) {
         visit_with_compound(&visit, b, pose);
@@ -158,6 +189,7 @@ JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, Reach
         joy_place_visitor(&visit.visitor, &b->shape, pose);
         visit_parts(&visit);
     }
+    joy_settle_patches(&visit.collector);
     for (uint32_t i = 0; i < set->count; i++) {
         Patch *patch = &set->patches[i];
         patch->normal = frame_from(axes, patch->normal);

@@ -8,6 +8,9 @@
 // A surface may bulge between the feet by about this share of their distance.
 static const float BULGE_SHARE = 2e-4f;
 
+// A deeper foot might lie under a triangle that the shape does not cross, m.
+static const float DEEPEST_FOOT = 0.01f;
+
 typedef enum Bend { BEND_FLAT, BEND_HOLLOW, BEND_OTHER } Bend;
 
 // `inward` is the unit vector across the side and into the triangle.
@@ -65,9 +68,8 @@ bool joy_touch_with_feet(const Meeting *meeting, uint32_t near_sides, Patch *pat
     Wide heights =
         wide_sub(wide3_dot(feet, wide3_splat(face)),
                  wide_splat(vec3_dot(meeting->corners[0], face) + shape->radius));
-    // A deeper foot might lie under a triangle that the shape does not cross.
     float half_width = least_of_three(lanes_of_vec3(shape->half_extents)) + shape->radius;
-    if (least_of_four(heights) < -half_width) {
+    if (least_of_four(heights) < -float_min(half_width, DEEPEST_FOOT)) {
         return false;
     }
 

@@ -9,57 +9,109 @@
 static const float JOIN_COSINE = 0.9995f;
 static const float JOIN_STEP = 0.004f;
 
-static uint32_t deepest_point(const Patch *patch) {
-    uint32_t deepest = 0;
-    for (uint32_t i = 1; i < patch->count; i++) {
-        deepest = patch->separations[i] < patch->separations[deepest] ? i : deepest;
-    }
-    return deepest;
-}
+// Points closer than this many tolerances are the same support.
+static const float SPACING = 5.0f;
 
 static JoyVec3 deepest_on_a(const Patch *patch) {
     uint32_t i = deepest_point(patch);
     return vec3_add_scaled(patch->points[i], patch->normal, -patch->separations[i]);
 }
 
-static bool can_join(const Patch *a, const Patch *b, float tolerance) {
-    return vec3_dot(a->normal, b->normal) >= JOIN_COSINE &&
-           fabsf(vec3_dot(a->normal, vec3_sub(deepest_on_a(a), deepest_on_a(b)))) <=
-               JOIN_STEP + tolerance;
-}
-
-static Spots spots_of(const Patch *patch, JoyVec3 u, JoyVec3 v) {
-    float lanes[3][4] = {{0}, {0}, {NO_SPOT, NO_SPOT, NO_SPOT, NO_SPOT}};
-    for (uint32_t i = 0; i < patch->count; i++) {
-        lanes[0][i] = vec3_dot(patch->points[i], u);
-        lanes[1][i] = vec3_dot(patch->points[i], v);
-        lanes[2][i] = patch->separations[i];
+// Parts of B must also be about as deep as each other.
+static bool can_join(const PatchCollector *collector, uint32_t place, const Patch *patch) {
+    const Patch *old = &collector->set->patches[place];
+    float step = JOIN_STEP + collector->tolerance;
+    if (vec3_dot(old->normal, patch->normal) < JOIN_COSINE ||
+        fabsf(vec3_dot(old->normal, vec3_sub(deepest_on_a(old), deepest_on_a(patch)))) > step) {
+        return false;
     }
-    return (Spots){wide_load(lanes[0]), wide_load(lanes[1]), wide_load(lanes[2])};
+    uint32_t old_part = collector->set->parts_b[place];
+    if (old_part == collector->part_b) {
+        return true;
+    }
+    Surface first = joy_part_surface(collector->b, old_part);
+    Surface second = joy_part_surface(collector->b, collector->part_b);
+    return first.friction == second.friction && first.restitution == second.restitution &&
+           fabsf(least_separation(old) - least_separation(patch)) <= step;
 }
 
-// Keeps the best four points of both, and the normal of `first`.
-static Patch join(const Patch *first, const Patch *second, float tolerance) {
-    JoyVec3 u = vec3_perpendicular(first->normal);
-    JoyVec3 v = vec3_cross(first->normal, u);
-    Spots groups[2] = {spots_of(first, u, v), spots_of(second, u, v)};
+static void settle_patch(PatchCollector *collector, uint32_t place) {
+    enum { MOST = MAX_PATCH_POINTS + MAX_EXTRA_POINTS };
+    Patch *patch = &collector->set->patches[place];
+    ExtraPoint points[MOST];
+    uint32_t count = 0;
+    for (; count < patch->count; count++) {
+        points[count] = (ExtraPoint){patch->points[count], patch->separations[count]};
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < collector->extra_count; i++) {
+        ExtraPoint extra = collector->extras[i];
+        *(extra.place == place ? &points[count++] : &collector->extras[kept++]) = extra;
+    }
+    collector->extra_count = kept;
+
+    JoyVec3 u = vec3_perpendicular(patch->normal);
+    JoyVec3 v = vec3_cross(patch->normal, u);
+    uint32_t group_count = (count + 3) / 4;
+    float lanes[MOST / 4][3][4];
+    for (uint32_t i = 0; i < 4 * group_count; i++) {
+        lanes[i / 4][0][i % 4] = i < count ? vec3_dot(points[i].point, u) : 0.0f;
+        lanes[i / 4][1][i % 4] = i < count ? vec3_dot(points[i].point, v) : 0.0f;
+        lanes[i / 4][2][i % 4] = i < count ? points[i].separation : NO_SPOT;
+    }
+    Spots groups[MOST / 4];
+    memcpy(groups, lanes, group_count * sizeof *groups);
     SpotBasis flat = {wide_zero(), wide_make(1, 0, 0, 0), wide_make(0, 1, 0, 0), wide_zero()};
-    Patch joined = *first;
-    joy_reduce_spots(groups, 2, &flat, FLT_MAX, tolerance, &joined);
+    joy_reduce_spots(groups, (int)group_count, &flat, FLT_MAX, collector->tolerance, patch);
     // The reduction gave (u, v, 0). Each is traded for the point that it came from.
-    for (uint32_t i = 0; i < joined.count; i++) {
-        JoyVec3 spot = joined.points[i];
-        for (uint32_t j = 0; j < first->count + second->count; j++) {
-            const Patch *from = j < first->count ? first : second;
-            uint32_t k = j < first->count ? j : j - first->count;
-            if (from->separations[k] == joined.separations[i] &&
-                vec3_dot(from->points[k], u) == spot.x && vec3_dot(from->points[k], v) == spot.y) {
-                joined.points[i] = from->points[k];
-                break;
-            }
+    for (uint32_t k = 0; k < patch->count; k++) {
+        uint32_t i = 0;
+        while (i + 1 < count && !(lanes[i / 4][0][i % 4] == patch->points[k].x &&
+                                  lanes[i / 4][1][i % 4] == patch->points[k].y &&
+                                  points[i].separation == patch->separations[k])) {
+            i++;
+        }
+        patch->points[k] = points[i].point;
+    }
+}
+
+void joy_settle_patches(PatchCollector *collector) {
+    while (collector->extra_count > 0) {
+        settle_patch(collector, collector->extras[0].place);
+    }
+}
+
+static void add_point(PatchCollector *collector, uint32_t place, JoyVec3 point, float separation) {
+    Patch *patch = &collector->set->patches[place];
+    float spacing = SPACING * collector->tolerance;
+    for (uint32_t k = 0; k < patch->count; k++) {
+        JoyVec3 between = vec3_sub(point, patch->points[k]);
+        if (vec3_dot(between, between) <= spacing * spacing) {
+            patch->separations[k] = float_min(patch->separations[k], separation);
+            return;
         }
     }
-    return joined;
+    if (collector->extra_count == MAX_EXTRA_POINTS) {
+        joy_settle_patches(collector);
+    }
+    if (patch->count < MAX_PATCH_POINTS) {
+        patch_add(patch, point, separation);
+    } else {
+        collector->extras[collector->extra_count++] = (ExtraPoint){point, separation, place};
+    }
+}
+
+// The deeper of the two gives the normal.
+static void join(PatchCollector *collector, uint32_t place, const Patch *patch) {
+    Patch *old = &collector->set->patches[place];
+    Patch other = *patch;
+    if (least_separation(patch) < least_separation(old)) {
+        other = *old;
+        *old = *patch;
+    }
+    for (uint32_t i = 0; i < other.count; i++) {
+        add_point(collector, place, other.points[i], other.separations[i]);
+    }
 }
 
 static uint32_t shallowest_patch(const PatchSet *set) {
@@ -73,19 +125,11 @@ static uint32_t shallowest_patch(const PatchSet *set) {
     return shallowest;
 }
 
-void joy_collect_patch(PatchCollector *collector, const Patch *patch, PatchFamily family,
-                       uint32_t part_a, uint32_t part_b) {
-    if (patch->count == 0) {
-        return;
-    }
+void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t family, uint32_t part_a) {
     PatchSet *set = collector->set;
-    for (uint32_t i = 0; family != FAMILY_NONE && i < set->count; i++) {
-        Patch *old = &set->patches[i];
-        if (collector->families[i] == family && set->parts_b[i] == part_b &&
-            can_join(old, patch, collector->tolerance)) {
-            bool leads = least_separation(patch) < least_separation(old);
-            *old = join(leads ? patch : old, leads ? old : patch, collector->tolerance);
-            set->parts_a[i] = part_a < set->parts_a[i] ? part_a : set->parts_a[i];
+    for (uint32_t i = 0; i < set->count; i++) {
+        if (collector->families[i] == family && can_join(collector, i, patch)) {
+            join(collector, i, patch);
             return;
         }
     }
@@ -93,6 +137,7 @@ void joy_collect_patch(PatchCollector *collector, const Patch *patch, PatchFamil
     if (place < MAX_PATCHES) {
         set->count++;
     } else {
+        joy_settle_patches(collector);
         place = shallowest_patch(set);
         if (least_separation(patch) >= least_separation(&set->patches[place])) {
             return;
@@ -100,6 +145,6 @@ void joy_collect_patch(PatchCollector *collector, const Patch *patch, PatchFamil
     }
     set->patches[place] = *patch;
     set->parts_a[place] = part_a;
-    set->parts_b[place] = part_b;
-    collector->families[place] = (uint8_t)family;
+    set->parts_b[place] = collector->part_b;
+    collector->families[place] = family;
 }

@@ -4,17 +4,33 @@
 
 #include "geometry/parts.h"
 
-// Patches are joined only within a family, and only if they are on the same part of B.
-typedef enum PatchFamily { FAMILY_NONE, FAMILY_FIRM, FAMILY_LOOSE } PatchFamily;
+// Patches are joined only within a family. Each solid part of A has its own, from FAMILY_SOLID on.
+enum { FAMILY_FIRM, FAMILY_LOOSE, FAMILY_SOLID };
+
+// Points that do not fit in their patch wait, so that its four are chosen from as many as can be.
+enum { MAX_EXTRA_POINTS = 60 };
+
+typedef struct ExtraPoint {
+    JoyVec3 point;
+    float separation;
+    uint32_t place; // its patch's
+} ExtraPoint;
 
 typedef struct PatchCollector {
     PatchSet *set;
-    float tolerance; // as joy_collide's, for the part of B in hand
-    uint8_t families[MAX_PATCHES];
+    const Collider *b;
+    uint32_t part_b; // the one in hand
+    float tolerance; // as joy_collide's, for that part
+    uint32_t families[MAX_PATCHES];
+    uint32_t extra_count;
+    ExtraPoint extras[MAX_EXTRA_POINTS];
 } PatchCollector;
 
-// A patch without points is passed over.
-void joy_collect_patch(PatchCollector *collector, const Patch *patch, PatchFamily family,
-                       uint32_t part_a, uint32_t part_b);
+// The patch has at least one point.
+void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t family,
+                       uint32_t part_a);
+
+// Gives each patch the best four of its points. Call it at the end.
+void joy_settle_patches(PatchCollector *collector);
 
 #endif

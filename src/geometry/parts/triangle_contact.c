@@ -234,18 +234,38 @@ static bool is_face_hidden(const Meeting *meeting, const Patch *patch) {
     return false;
 }
 
-// The contact with the face alone. Shapes that are apart stay at least as far apart as they are, and
-// what reaches under the triangle without crossing it has no contact.
-static void touch_face(const Meeting *meeting, float separation, Patch *patch) {
+// Whether the visitor crosses the face above its deepest point, and does not just reach round and
+// under it. `separation` is that of the triangle alone.
+static bool crosses_face(const Meeting *meeting, const Patch *patch, float separation) {
+    uint32_t deepest = deepest_point(patch);
+    float depth = -patch->separations[deepest];
+    float near = SLIDING_SLOP - float_min(separation, 0.0f);
+    Ray down = {vec3_add_scaled(patch->points[deepest], meeting->face, depth),
+                vec3_negate(meeting->face), near};
+    RayHit hit;
+    return depth <= near ||
+           joy_cast_ray(meeting->visitor->shape, &meeting->visitor->turn, &down, &hit);
+}
+
+// The contact with the face alone. Shapes that are apart stay at least as far apart as they are. False
+// if it was given up for not crossing the face.
+static bool touch_face(const Meeting *meeting, float separation, Patch *patch) {
     const Visitor *visitor = meeting->visitor;
     joy_collide_triangle_face(meeting->corners, meeting->face, visitor->shape, &visitor->turn,
                               meeting->reach->most, patch);
-    if (separation > 0.0f && least_separation(patch) < -SLIDING_SLOP) {
+    if (patch->count > 0 && !crosses_face(meeting, patch, separation)) {
         patch->count = 0;
+        return false;
     }
     for (uint32_t i = 0; separation > 0.0f && i < patch->count; i++) {
         patch->separations[i] = float_max(patch->separations[i], separation);
     }
+    return true;
+}
+
+static Patch spare_for(const Meeting *meeting, const Patch *found) {
+    uint32_t deepest = deepest_point(found);
+    return (Patch){meeting->face, 1, {found->points[deepest]}, {found->separations[deepest]}};
 }
 
 // The corner that is farthest along a direction.
@@ -259,11 +279,16 @@ static JoyVec3 top_corner(const Meeting *meeting, JoyVec3 direction) {
 // or with `keeps_distance` the larger of those and their own.
 static void turn_patch(const Meeting *meeting, const Patch *from, JoyVec3 normal,
                        bool keeps_distance, Patch *to) {
-    JoyVec3 roll = vec3_scale(vec3_sub(from->normal, normal), meeting->visitor->shape->radius);
+    const Shape *shape = meeting->visitor->shape;
+    JoyVec3 axis = meeting->visitor->axes.y;
     JoyVec3 top = top_corner(meeting, normal);
     to->normal = normal;
     for (uint32_t i = 0; i < from->count; i++) {
-        JoyVec3 point = vec3_add(from->points[i], roll);
+        JoyVec3 point = from->points[i];
+        if (shape->radius > 0.0f) {
+            JoyVec3 core = vec3_scale(axis, clamp_within(vec3_dot(point, axis), shape->half_extents.y));
+            point = vec3_add_scaled(core, normal, -shape->radius);
+        }
         float height = vec3_dot(normal, vec3_sub(point, top));
         float separation = keeps_distance ? float_max(from->separations[i], height) : height;
         if (separation <= meeting->reach->most) {
@@ -337,7 +362,9 @@ static void touch_false_edge(const Meeting *meeting, const Feature *feature, uin
     if (is_behind || ((around & OBSTACLE_FALLS_AWAY) && !presses_face)) {
         return;
     }
-    touch_face(meeting, separation, &contact->firm);
+    if (!touch_face(meeting, separation, &contact->firm) && separation < 0.0f) {
+        contact->spare = spare_for(meeting, &found);
+    }
     // Across a valley the slope is felt before the visitor is over it.
     if (contact->firm.count == 0 && feature->is_edge && (around & OBSTACLE_RISES) &&
         meeting->height >= -SLIDING_SLOP) {
@@ -351,7 +378,7 @@ static bool is_real(const Feature *feature, uint32_t around) {
 
 void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t near_sides, const Visitor *visitor, const Reach *reach, TriangleContact *contact) {
     Patch *patch = &contact->firm;
-    patch->count = contact->loose.count = 0;
+    patch->count = contact->loose.count = contact->spare.count = 0;
     Meeting meeting = {surface, triangle, visitor, reach};
     if (!begin_meeting(&meeting, is_mesh(&meeting)) ||
         joy_touch_with_feet(&meeting, near_sides, patch)) {
@@ -364,6 +391,10 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t
     joy_collide_triangle(meeting.corners, visitor->shape, &visitor->turn, reach->most, patch);
     if (patch->count == 0) {
         return;
+    }
+    float separation = least_separation(patch);
+    if (separation < -SLIDING_SLOP) {
+        contact->spare = spare_for(&meeting, patch);
     }
     float cosine = vec3_dot(patch->normal, meeting.face);
     if (fabsf(cosine) < FACE_COSINE) {
@@ -384,7 +415,7 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t
     } else if (cosine > 0.0f) {
         patch->normal = meeting.face;
     } else if (is_in_front(&meeting, meeting.face, 0)) {
-        touch_face(&meeting, 0.0f, patch);
+        touch_face(&meeting, separation, patch);
     } else {
         patch->count = 0;
     }

@@ -15,6 +15,9 @@ typedef struct TriangleContact {
     // Points that are not over the triangle, but were given its normal. They must not take the
     // place of firm ones.
     Patch loose;
+    // A push along the face, as deep as the overlap with this triangle alone, for when no other
+    // contact is.
+    Patch spare;
 } TriangleContact;
 
 // `surface` is the mesh or heightfield. A patch that is not needed has no points.
@@ -24,6 +27,14 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t
 // slid onto an edge; otherwise `normal` may be made the face's.
 bool joy_confirm_triangle_hit(const Shape *surface, const Triangle *triangle,
                               const Visitor *visitor, JoyVec3 direction, JoyVec3 *normal);
+
+JOY_INLINE uint32_t deepest_point(const Patch *patch) {
+    uint32_t deepest = 0;
+    for (uint32_t i = 1; i < patch->count; i++) {
+        deepest = patch->separations[i] < patch->separations[deepest] ? i : deepest;
+    }
+    return deepest;
+}
 
 JOY_INLINE float least_separation(const Patch *patch) {
     float least = FLT_MAX;

@@ -155,7 +155,9 @@ static double gap_between_lumps(const Lump *a, const Lump *b, Exact path, double
     Exact way;
     double apart = distance_to_lump(a, middle, &way);
     double size = b->size + exact_length(path) / 2;
-    if (apart - size > fmax(enough, 0)) {
+    double from_b = distance_to_lump(b, exact_step(a->centre, path, -0.5), &way);
+    bool is_small_and_far = a->size > 0 && from_b - a->size - exact_length(path) / 2 > enough;
+    if (apart - size > fmax(enough, 0) || is_small_and_far) {
         return INFINITY;
     }
     double radius = 2 * (fmax(apart, 0) + 2 * size);
@@ -171,41 +173,58 @@ static double gap_between_lumps(const Lump *a, const Lump *b, Exact path, double
             cut(&within, (double[]){0, 0, 0, copysign(1, share)});
             continue;
         }
-        Exact from_b;
+        Exact outward;
         double outside = fmax(distance_to_lump(a, point, &way), 0);
-        double value = distance_to_lump(b, exact_step(point, path, -share), &from_b) + 2 * outside;
-        Exact slope = exact_step(from_b, way, outside > 0 ? 2 : 0);
+        double value = distance_to_lump(b, exact_step(point, path, -share), &outward) + 2 * outside;
+        Exact slope = exact_step(outward, way, outside > 0 ? 2 : 0);
         least = fmin(least, value);
         bound = fmax(bound, value - cut(&within, (double[]){slope.x, slope.y, slope.z,
-                                                            -exact_dot(from_b, path)}));
+                                                            -exact_dot(outward, path)}));
+    }
+    return least;
+}
+
+// Also gives the two parts that are nearest.
+static double find_gap(const Model *a, const Model *b, Exact path, const Lump *nearest[2]) {
+    double least = INFINITY;
+    for (uint32_t j = 0; j < b->count; j++) {
+        least = fmin(least, fmax(distance_to_model(a, b->lumps[j].centre), 0));
+    }
+    nearest[0] = a->lumps;
+    nearest[1] = b->lumps;
+    for (uint32_t i = 0; i < a->count; i++) {
+        for (uint32_t j = 0; j < b->count; j++) {
+            double gap = gap_between_lumps(&a->lumps[i], &b->lumps[j], path, least);
+            nearest[0] = gap < least ? &a->lumps[i] : nearest[0];
+            nearest[1] = gap < least ? &b->lumps[j] : nearest[1];
+            least = fmin(least, gap);
+        }
     }
     return least;
 }
 
 double gap_between(const Model *a, const Model *b, Exact path) {
-    double least = INFINITY;
-    for (uint32_t j = 0; j < b->count; j++) {
-        least = fmin(least, fmax(distance_to_model(a, b->lumps[j].centre), 0));
-    }
-    for (uint32_t i = 0; i < a->count; i++) {
-        for (uint32_t j = 0; j < b->count; j++) {
-            least = fmin(least, gap_between_lumps(&a->lumps[i], &b->lumps[j], path, least));
-        }
-    }
-    return least;
+    const Lump *nearest[2];
+    return find_gap(a, b, path, nearest);
 }
 
-// Moving by the gap never passes through anything.
+// Moving by the gap never passes through anything. Between two parts the gap is convex along the
+// way, so going on by the line through its last two values does not pass through those two.
 bool bring_into_touch(const Model *a, Model *b, Exact direction) {
-    for (int round = 0; round < 40; round++) {
-        double gap = gap_between(a, b, (Exact){0});
+    const Lump *before[2] = {NULL, NULL};
+    double last_gap = 0;
+    double step = 0;
+    for (int round = 0; round < 12; round++) {
+        const Lump *nearest[2];
+        double gap = find_gap(a, b, (Exact){0}, nearest);
         if (gap < 1e-6 * model_size(b)) {
-            return round > 0;
+            return round > 0 && gap > -1e-6 * model_size(b);
         }
-        if (gap > 4 * (model_size(a) + model_size(b))) {
-            break;
-        }
-        model_shift(b, exact_scale(direction, gap));
+        bool is_closing = nearest[0] == before[0] && nearest[1] == before[1] && gap < last_gap;
+        step = is_closing ? fmin(gap * step / (last_gap - gap), 10 * gap) : gap;
+        model_shift(b, exact_scale(direction, step));
+        memcpy(before, nearest, sizeof before);
+        last_gap = gap;
     }
     return false;
 }

@@ -96,6 +96,20 @@ static double thinnest(const Model *model) {
     return measures.inner_radius;
 }
 
+// A capsule may also stand on the ball round a point of its core, with a normal that it shares with
+// triangles up to 2 degrees off.
+static bool is_on_surface(const Case *c, Exact point, JoyVec3 normal) {
+    bool is_found = false;
+    for (uint32_t i = 0; i < c->b.count; i++) {
+        const Lump *lump = &c->b.lumps[i];
+        Exact way;
+        Exact core = exact_step(point, exact(normal), lump->radius);
+        is_found |= fabs(distance_to_lump(lump, point, &way)) <= c->tolerance ||
+                    (lump->radius > 0 && distance_to_lump(lump, core, &way) < -0.965 * lump->radius);
+    }
+    return is_found;
+}
+
 // Checks what holds for every point, and gives the least separation.
 static double collide(const Case *c, double reach) {
     static PatchSet set;
@@ -108,13 +122,7 @@ static double collide(const Case *c, double reach) {
         EXPECT(fabsf(vec3_length(patch->normal) - 1) < 1e-5f, vec3_length(patch->normal));
         for (uint32_t k = 0; k < patch->count; k++) {
             Exact point = exact_step(exact(c->b.collider.pose.position), exact(patch->points[k]), 1);
-            Exact way;
-            const Lump *lump = &c->b.lumps[set.parts_b[i]];
-            double off = distance_to_lump(lump, point, &way);
-            // A capsule may stand on the ball round any point of its core.
-            Exact core = exact_step(point, exact(patch->normal), lump->radius);
-            double off_core = distance_to_lump(lump, core, &way) + lump->radius;
-            EXPECT(fmin(fabs(off), fabs(off_core)) <= c->tolerance, off);
+            EXPECT(is_on_surface(c, point, patch->normal), distance_to_model(&c->b, point));
             EXPECT(patch->separations[k] <= reach + c->rounding, patch->separations[k]);
             least = fmin(least, patch->separations[k]);
         }
@@ -122,10 +130,19 @@ static double collide(const Case *c, double reach) {
     return least;
 }
 
+static bool has_box(const Model *model) {
+    bool is_found = false;
+    for (uint32_t i = 0; i < model->count; i++) {
+        is_found |= model->lumps[i].type == JOY_SHAPE_BOX;
+    }
+    return is_found;
+}
+
 static void check_shallow_contacts(Case *c) {
     double reach = thinnest(&c->b) * test_random(0.2f, 1);
     double least = collide(c, reach + c->rounding);
-    EXPECT(fabs(least) <= c->tolerance, least);
+    // Boxes that meet corner to corner may have no point until they overlap.
+    EXPECT(fabs(least) <= c->tolerance + GRAZE || (least == INFINITY && has_box(&c->b)), least);
 
     double depth = 0.1 * fmin(thinnest(&c->b), model_size(&c->a) + 1e-3);
     model_shift(&c->b, exact_scale(c->way, depth));
@@ -148,25 +165,11 @@ TEST(parts_that_touch_press_or_are_near_have_contacts_of_that_depth) {
     for_every_pair(6, check_shallow_contacts);
 }
 
-// A heightfield does not push down, so it lets pass what comes from beside and below it.
-static bool is_beside_heightfield(const Case *c) {
-    const Collider *a = &c->a.collider;
-    ShapeMeasures measures;
-    joy_measure_shape(&a->shape, &measures);
-    bool is_beside = false;
-    for (uint32_t i = 0; a->shape.type == SHAPE_HEIGHTFIELD && i < c->b.count; i++) {
-        JoyVec3 at = quat_unrotate(a->pose.quaternion,
-                                   vec3_sub(rounded(c->b.lumps[i].centre), a->pose.position));
-        is_beside |= fabsf(at.x) > measures.core_box.max.x || fabsf(at.z) > measures.core_box.max.z;
-    }
-    return is_beside;
-}
-
 static void check_deep_contacts(Case *c) {
     model_shift(&c->b, exact_step(random_point_in(&c->a), random_point_in(&c->b), -1));
     double gap = gap_between(&c->a, &c->b, (Exact){0});
     double least = collide(c, 0.1 * thinnest(&c->b));
-    if (gap < -c->tolerance - GRAZE && !is_beside_heightfield(c)) {
+    if (gap < -c->tolerance - GRAZE) {
         EXPECT(least < 0, gap);
     }
 }

@@ -65,8 +65,14 @@ TEST(a_flat_surface_gives_one_patch_with_its_own_normal_wherever_a_shape_is) {
             CHECK(hit.normal.y == 1);
             b->pose.position.y += gap - hit.distance;
             joy_collide_parts(&floor, b, WITHIN(measures.inner_radius), &set);
-            CHECK(set.count == 1 && set.patches[0].normal.y == 1);
-            CHECK_NEAR(deepest(&set.patches[0]), gap, 3e-3);
+            for (uint32_t i = 0; i < set.count; i++) {
+                CHECK(set.patches[i].normal.y == 1);
+            }
+            // A sharp tip that went in aslant counts only where it crosses the surface.
+            bool is_aslant = b->shape.type == SHAPE_HULL && gap < -0.01f;
+            CHECK(set.count == 1 || is_aslant);
+            CHECK(separation_along(0, 1, 0) >= gap - 3e-3f);
+            CHECK(separation_along(0, 1, 0) <= (is_aslant ? 0 : gap + 3e-3f));
             model_release(&guest);
         }
         release(&floor);
@@ -112,9 +118,14 @@ TEST(ridges_peaks_and_rims_push_along_their_own_normals) {
         CHECK_NEAR(separation_along(3, 4, 0), 0, 1e-6);
         Collider box = solid_at(box_shape(0.5f, 0.5f, 0.5f), 0.1f, 0.5f, 0.2f);
         joy_collide_parts(&ground, &box, WITHIN(0.01f), &set);
-        CHECK(set.count == 1 && set.patches[0].count == 2);
+        CHECK(set.count == 1);
         CHECK_NEAR(separation_along(0, 1, 0), 0, 1e-6);
-        CHECK_NEAR(fabsf(set.patches[0].points[0].z - set.patches[0].points[1].z), 1, 1e-5);
+        Aabb span = EMPTY_BOX;
+        for (uint32_t i = 0; i < set.patches[0].count; i++) {
+            span = aabb_union(span, (Aabb){set.patches[0].points[i], set.patches[0].points[i]});
+        }
+        CHECK_NEAR(vec3_length(vec3_sub(span.min, (JoyVec3){-0.1f, -0.5f, -0.5f})), 0, 1e-4);
+        CHECK_NEAR(vec3_length(vec3_sub(span.max, (JoyVec3){-0.1f, -0.5f, 0.5f})), 0, 1e-4);
         release(&ground);
 
         ground = collider_of(GRID_MAKERS[kind](peak, 4, 1, 0), ONE);
@@ -207,12 +218,40 @@ TEST(a_corner_of_very_many_triangles_gives_no_bump) {
     release(&disc);
 }
 
+TEST(parts_that_stand_on_one_plane_share_a_patch_unless_their_surfaces_differ) {
+    JoyPartOptions parts[9];
+    for (int i = 0; i < 9; i++) {
+        parts[i] = joy_part_defaults();
+        parts[i].position = (JoyVec3){(float)(i % 3 * 2 - 2), 0.5f, (float)(i - i % 3 - 3)};
+    }
+    parts[4].has_friction = true;
+    JoyShape *shape;
+    JoyError error;
+    CHECK(joy_shape_create_compound(parts, 9, &shape, &error) == JOY_OK);
+    Collider legs = collider_of(shape, ONE);
+    Collider grounds[2] = {solid_at(box_shape(9, 1, 9), 0, -1, 0),
+                           collider_of(grid_mesh(flat_relief, 12, 0.7f, 0), ONE)};
+    for (int i = 0; i < 2; i++) {
+        joy_collide_parts(&grounds[i], &legs, WITHIN(0.01f), &set);
+        CHECK(set.count == 2 && (set.parts_b[0] == 4) != (set.parts_b[1] == 4));
+        const Patch *shared = &set.patches[set.parts_b[0] == 4];
+        CHECK(shared->count == 4);
+        for (int k = 0; k < 4; k++) {
+            CHECK(fabsf(shared->points[k].x) >= 1.499f && fabsf(shared->points[k].z) >= 2.499f);
+        }
+        release(&grounds[i]);
+    }
+    release(&legs);
+}
+
 TEST(of_too_many_patches_the_deepest_stay) {
     enum { PARTS = 40 };
     JoyPartOptions parts[PARTS];
     for (int i = 0; i < PARTS; i++) {
         parts[i] = joy_part_defaults();
         parts[i].shape = JOY_SHAPE_SPHERE;
+        parts[i].has_friction = true;
+        parts[i].friction = (float)i;
         parts[i].position = (JoyVec3){(float)(i * 7 % PARTS), 0.001f * (float)i, 0};
     }
     JoyShape *shape;

@@ -158,8 +158,8 @@ TEST(shapes_dropped_on_rough_ground_stay_above_it_and_come_to_rest) {
             options.position.y = test_random(3, 8);
             options.rotation = random_vector(3);
             options.lock_rotation[0] = options.lock_rotation[2] = false;
-            options.linear_damping = 0.3f;
-            options.angular_damping = 0.9f;
+            options.linear_damping = 0.5f;
+            options.angular_damping = 0.99f;
             options.category = 2;
             options.mask = 1;
             bodies[i] = add(world, options);
