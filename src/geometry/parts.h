@@ -40,8 +40,8 @@ enum {
     PARTS_IGNORE_TARGET_MASK = 8, // the second collider's masks do not matter
 };
 
-// How far ahead contacts look. No point is farther apart than `most`, and a triangle that stays more
-// than `still` from B's path may be left out.
+// How far ahead contacts look. No point is farther apart than `most`, and a triangle that stays
+// more than `still` from B's path may be left out.
 typedef struct Reach {
     float still, most;
     JoyVec3 drift; // how B is likely to move against A in the coming step
@@ -57,8 +57,8 @@ typedef struct PatchSet {
 
 // The solid contacts within `reach`. Edges that lie inside a surface give no normals of their own.
 // Contacts that lie in nearly one plane and have the same friction and restitution share a patch,
-// which names one of their pairs of parts. If there are too many, the deepest stay. B is not a plane,
-// a mesh or a heightfield.
+// which names one of their pairs of parts. If there are too many, the deepest stay. B is not a
+// plane, a mesh or a heightfield.
 void joy_collide_parts(const Collider *a, const Collider *b, const Reach *reach, PatchSet *set);
 
 // Whether two parts that count touch or overlap. Any two shapes will do, but two that are each a
@@ -79,7 +79,8 @@ bool joy_cast_ray_parts(const Collider *target, const Ray *ray, uint32_t mask, b
 
 // Moves a convex or compound collider along a unit direction, without turning, until it touches the
 // target. A pair of parts that overlaps at the start hits at distance 0 if `inside_hits`, and is
-// otherwise passed through. Parts that merely touch at the start hit only if the move closes on them.
+// otherwise passed through. Parts that merely touch at the start hit only if the move closes on
+// them.
 bool joy_cast_parts(const Collider *moving, JoyVec3 direction, float limit, const Collider *target,
                     uint32_t which, bool inside_hits, PartHit *hit);
 

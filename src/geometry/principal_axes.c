@@ -16,7 +16,8 @@ static void turn_about(int k, double tensor[3][3], double turn[4]) {
     }
     // The smaller root of tan^2 + 2 cot(2 angle) tan = 1.
     double cotangent = (tensor[p][p] - tensor[q][q]) / (2.0 * product);
-    double tangent = copysign(1.0, cotangent) / (fabs(cotangent) + sqrt(cotangent * cotangent + 1.0));
+    double tangent =
+        copysign(1.0, cotangent) / (fabs(cotangent) + sqrt(cotangent * cotangent + 1.0));
     double cosine = 1.0 / sqrt(tangent * tangent + 1.0);
     double sine = tangent * cosine;
     double with_p = tensor[k][p];

@@ -1,6 +1,6 @@
-// Any bytes are refused with a reason, or are a shape that stores the same bytes and is safe to use.
-// The same bytes also give the mesh builder triangles on a coarse lattice, where corners meet, edges
-// have many triangles and some triangles have no area.
+// Any bytes are refused with a reason, or are a shape that stores the same bytes and is safe to
+// use. The same bytes also give the mesh builder triangles on a coarse lattice, where corners meet,
+// edges have many triangles and some triangles have no area.
 #include "fuzzer.h"
 #include "geometry/asset.h"
 #include "geometry/parts.h"

@@ -32,8 +32,8 @@ JOY_INLINE float largest_component(JoyVec3 a) {
 void *joy_assembly_create(size_t size, uint32_t type, void (*destroy)(JoyAsset *asset));
 void joy_assembly_destroy(JoyAsset *asset);
 
-// Allocates `stored`, and copies `size` bytes from `data` unless that is NULL. Zeros follow them, so
-// that a SIMD load may start at any number.
+// Allocates `stored`, and copies `size` bytes from `data` unless that is NULL. Zeros follow them,
+// so that a SIMD load may start at any number.
 bool joy_assembly_store(Assembly *assembly, const uint8_t *data, size_t size);
 
 // Sets `nodes` and `bounds` from the parts placed in `tree`, which is then freed. With `is_whole`

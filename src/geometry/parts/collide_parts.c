@@ -14,7 +14,7 @@ typedef struct Visit {
     Visitor visitor;
     Surface surface;
     JoyVec3 offset; // from B's position to the part's, in A's space
-    Reach reach; // in A's space
+    Reach reach;    // in A's space
     PatchCollector collector;
     float deepest; // the least separation that has been collected
     Patch spare;   // the deepest of the triangles'
@@ -41,8 +41,8 @@ static void visit_solid(Visit *visit, const Piece *piece) {
     Patch patch;
     joy_collide(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach.most, &patch);
     if (patch.count > 0 && visit->a->shape.type == SHAPE_COMPOUND) {
-        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn.quaternion, visit->reach.drift,
-                         visit->reach.most, &patch);
+        joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn.quaternion,
+                         visit->reach.drift, visit->reach.most, &patch);
     }
     collect(visit, &patch, FAMILY_SOLID + part, part);
 }
@@ -56,8 +56,8 @@ static bool localise(const Visitor *visitor, const Triangle *triangle, JoyVec3 c
     return triangle_normal(corners, up);
 }
 
-// A visitor whose middle is under a heightfield is pushed up by the faces above it, until its top is
-// deeper than its own size. False if its middle is not under the heightfield.
+// A visitor whose middle is under a heightfield is pushed up by the faces above it, until its top
+// is deeper than its own size. False if its middle is not under the heightfield.
 static bool visit_from_below(Visit *visit) {
     const Visitor *visitor = &visit->visitor;
     Triangle above;
@@ -65,8 +65,8 @@ static bool visit_from_below(Visit *visit) {
     JoyVec3 up;
     JoyVec3 middle = vec3_add(visitor->position, visitor->middle);
     if (!joy_heightfield_triangle_at(&visit->a->shape, middle, &above) ||
-        middle.y >= float_max(float_max(above.corners[0].y, above.corners[1].y),
-                              above.corners[2].y) ||
+        middle.y >=
+            float_max(float_max(above.corners[0].y, above.corners[1].y), above.corners[2].y) ||
         !localise(visitor, &above, corners, &up)) {
         return false;
     }
@@ -78,7 +78,8 @@ static bool visit_from_below(Visit *visit) {
     if (joy_visitor_height(visitor, vec3_negate(up), corners[0]) > size) {
         return true;
     }
-    Patch lowest = {.normal = up, .count = 1, .points = {visitor_support(visitor, vec3_negate(up))}};
+    Patch lowest = {
+        .normal = up, .count = 1, .points = {visitor_support(visitor, vec3_negate(up))}};
     lowest.separations[0] = vec3_dot(up, vec3_sub(lowest.points[0], corners[0]));
 
     Aabb box = visitor->box;
@@ -90,8 +91,8 @@ static bool visit_from_below(Visit *visit) {
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
         if (localise(visitor, &piece.triangle, corners, &up)) {
             Patch patch;
-            joy_collide_triangle_face(corners, up, visitor->shape, &visitor->turn, visit->reach.most,
-                                      &patch);
+            joy_collide_triangle_face(corners, up, visitor->shape, &visitor->turn,
+                                      visit->reach.most, &patch);
             is_pushed = is_pushed || least_separation(&patch) < 0.0f;
             collect(visit, &patch, FAMILY_FIRM, piece.triangle.part);
         }
@@ -106,7 +107,8 @@ static bool visit_from_below(Visit *visit) {
 static bool visit_triangle(void *context, const Triangle *triangle, uint32_t near_sides) {
     Visit *visit = context;
     TriangleContact contact;
-    joy_touch_triangle(&visit->a->shape, triangle, near_sides, &visit->visitor, &visit->reach, &contact);
+    joy_touch_triangle(&visit->a->shape, triangle, near_sides, &visit->visitor, &visit->reach,
+                       &contact);
     collect(visit, &contact.firm, FAMILY_FIRM, triangle->part);
     collect(visit, &contact.loose, FAMILY_LOOSE, triangle->part);
     if (contact.spare.count > 0 &&
@@ -122,7 +124,8 @@ static bool visit_triangle(void *context, const Triangle *triangle, uint32_t nea
 static void visit_triangles(Visit *visit) {
     visit->deepest = FLT_MAX;
     visit->spare.count = 0;
-    joy_find_near_triangles(&visit->a->shape, &visit->visitor, &visit->reach, visit_triangle, visit);
+    joy_find_near_triangles(&visit->a->shape, &visit->visitor, &visit->reach, visit_triangle,
+                            visit);
     if (visit->spare.count > 0 && visit->deepest > SPARE_SHARE * least_separation(&visit->spare)) {
         collect(visit, &visit->spare, FAMILY_FIRM, visit->spare_part);
     }

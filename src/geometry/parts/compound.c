@@ -154,8 +154,9 @@ static bool store(Compound *compound) {
         joy_buffer_append(&buffer, &stored, sizeof stored);
     }
     joy_buffer_append(&buffer, hulls.bytes.items, hulls.bytes.count);
-    bool is_stored = !buffer.failed && !hulls.failed &&
-                     joy_assembly_store(&compound->assembly, buffer.bytes.items, buffer.bytes.count);
+    bool is_stored =
+        !buffer.failed && !hulls.failed &&
+        joy_assembly_store(&compound->assembly, buffer.bytes.items, buffer.bytes.count);
     joy_buffer_free(&buffer);
     joy_buffer_free(&hulls);
     joy_map_free(&numbers);

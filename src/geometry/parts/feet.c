@@ -65,9 +65,8 @@ bool joy_touch_with_feet(const Meeting *meeting, uint32_t near_sides, Patch *pat
     JoyVec3 face = meeting->face;
     Wide3 feet;
     uint32_t lanes = find_feet(visitor, face, &feet);
-    Wide heights =
-        wide_sub(wide3_dot(feet, wide3_splat(face)),
-                 wide_splat(vec3_dot(meeting->corners[0], face) + shape->radius));
+    Wide heights = wide_sub(wide3_dot(feet, wide3_splat(face)),
+                            wide_splat(vec3_dot(meeting->corners[0], face) + shape->radius));
     float half_width = least_of_three(lanes_of_vec3(shape->half_extents)) + shape->radius;
     if (least_of_four(heights) < -float_min(half_width, DEEPEST_FOOT)) {
         return false;
@@ -97,8 +96,8 @@ bool joy_touch_with_feet(const Meeting *meeting, uint32_t near_sides, Patch *pat
         if (bend == BEND_OTHER) {
             return false;
         }
-        Wide depths = wide_sub(wide3_dot(feet, wide3_splat(inward)),
-                               wide_splat(wide_lane(offsets, side)));
+        Wide depths =
+            wide_sub(wide3_dot(feet, wide3_splat(inward)), wide_splat(wide_lane(offsets, side)));
         lanes &= lanes_reaching(bend == BEND_HOLLOW ? wide_add(depths, overhangs) : depths, -slack);
     }
     patch_start(patch, face, 0.0f);

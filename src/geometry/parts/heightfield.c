@@ -17,7 +17,8 @@ static bool check_lines(JoyError *error, const char *path, uint32_t lines, float
         !joy_check_limit(error, path, lines, MAX_GRID_LINES, path)) {
         return false;
     }
-    return joy_check_range(error, "spacing", spacing, MIN_RADIUS, 2.0f * MAX_SIZE / (float)(lines - 1));
+    return joy_check_range(error, "spacing", spacing, MIN_RADIUS,
+                           2.0f * MAX_SIZE / (float)(lines - 1));
 }
 
 static bool check_grid(JoyError *error, StoredHeightfield header, uint64_t height_count) {
@@ -95,8 +96,7 @@ static JoyStatus create(StoredHeightfield header, const void *heights, uint64_t 
         return error->status;
     }
     size_t height_bytes = (size_t)height_count * sizeof(float);
-    Heightfield *field =
-        joy_assembly_create(sizeof *field, SHAPE_HEIGHTFIELD, destroy);
+    Heightfield *field = joy_assembly_create(sizeof *field, SHAPE_HEIGHTFIELD, destroy);
     if (!field || !joy_assembly_store(&field->assembly, NULL, sizeof header + height_bytes)) {
         return joy_assembly_finish((Assembly *)field, joy_fail_out_of_memory(error), shape);
     }

@@ -29,8 +29,8 @@ JOY_INLINE void gather_wings(const Meeting *meeting, uint32_t from, uint32_t to,
                                                                 from, to, fan);
 }
 
-// The quick way, for a box, sphere or capsule that is near no ridge, rim or sharp crease. False if it
-// does not apply. It needs no `height`.
+// The quick way, for a box, sphere or capsule that is near no ridge, rim or sharp crease. False if
+// it does not apply. It needs no `height`.
 bool joy_touch_with_feet(const Meeting *meeting, uint32_t near_sides, Patch *patch);
 
 #endif

@@ -4,12 +4,12 @@
 
 enum { MAX_TRIANGLES = JOY_MAX_TRIANGLES, MAX_POSITIONS = 3 * MAX_TRIANGLES };
 
-// Only positions that were chosen to collide in the hash make a search this long. They stay unwelded,
-// so that building takes linear time.
+// Only positions that were chosen to collide in the hash make a search this long. They stay
+// unwelded, so that building takes linear time.
 enum { MAX_WELD_PROBES = 128 };
 
-// Rounding alone can turn the normal of a triangle whose width is below both of these shares: of its
-// length, and of its distance from the origin.
+// Rounding alone can turn the normal of a triangle whose width is below both of these shares: of
+// its length, and of its distance from the origin.
 static const double SLIVER_SHARE = 1e-3;
 static const double ROUNDING_SHARE = 1e-6;
 
@@ -133,7 +133,8 @@ static bool place_triangles(Mesh *mesh, Tree *tree) {
         }
         double length = largest_component(vec3_sub(box.max, box.min));
         double by_length = SLIVER_SHARE * length * length;
-        double by_rounding = ROUNDING_SHARE * largest_component(vec3_max(vec3_negate(box.min), box.max)) * length;
+        double by_rounding =
+            ROUNDING_SHARE * largest_component(vec3_max(vec3_negate(box.min), box.max)) * length;
         bool is_face = squared > by_length * by_length || squared > by_rounding * by_rounding;
         has_face = has_face || is_face;
         for (uint32_t k = 0; k < 3; k++) {

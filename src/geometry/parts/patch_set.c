@@ -4,13 +4,16 @@
 #include "geometry/patch.h"
 
 // Patches are joined if their normals are within this cosine, about 2 degrees, and if they lie on
-// one plane of A within this many metres and tolerances. A lower step's points would crowd out those
-// that bear the load.
+// one plane of A within this many metres and tolerances. A lower step's points would crowd out
+// those that bear the load.
 static const float JOIN_COSINE = 0.9995f;
 static const float JOIN_STEP = 0.004f;
 
 // Points closer than this many tolerances are the same support.
 static const float SPACING = 5.0f;
+
+// A point this many tolerances higher than the deepest has half of its leverage.
+static const float LEVEL_TOLERANCES = 4.0f;
 
 static JoyVec3 deepest_on_a(const Patch *patch) {
     uint32_t i = deepest_point(patch);
@@ -50,14 +53,25 @@ static void settle_patch(PatchCollector *collector, uint32_t place) {
     }
     collector->extra_count = kept;
 
+    // As the shape tips about the deepest point, the next to touch is the one with most leverage
+    // for its height. So each counts as that much nearer, lest high points crowd out those that
+    // bear.
+    const ExtraPoint *deepest = points;
+    for (uint32_t i = 1; i < count; i++) {
+        deepest = points[i].separation < deepest->separation ? &points[i] : deepest;
+    }
+    float level = LEVEL_TOLERANCES * collector->tolerance + FLT_MIN;
     JoyVec3 u = vec3_perpendicular(patch->normal);
     JoyVec3 v = vec3_cross(patch->normal, u);
     uint32_t group_count = (count + 3) / 4;
     float lanes[MOST / 4][3][4];
     for (uint32_t i = 0; i < 4 * group_count; i++) {
-        lanes[i / 4][0][i % 4] = i < count ? vec3_dot(points[i].point, u) : 0.0f;
-        lanes[i / 4][1][i % 4] = i < count ? vec3_dot(points[i].point, v) : 0.0f;
-        lanes[i / 4][2][i % 4] = i < count ? points[i].separation : NO_SPOT;
+        const ExtraPoint *spot = i < count ? &points[i] : deepest;
+        JoyVec3 arm = vec3_scale(vec3_sub(spot->point, deepest->point),
+                                 level / (level + (spot->separation - deepest->separation)));
+        lanes[i / 4][0][i % 4] = vec3_dot(arm, u);
+        lanes[i / 4][1][i % 4] = vec3_dot(arm, v);
+        lanes[i / 4][2][i % 4] = i < count ? spot->separation : NO_SPOT;
     }
     Spots groups[MOST / 4];
     memcpy(groups, lanes, group_count * sizeof *groups);
@@ -125,7 +139,8 @@ static uint32_t shallowest_patch(const PatchSet *set) {
     return shallowest;
 }
 
-void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t family, uint32_t part_a) {
+void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t family,
+                       uint32_t part_a) {
     PatchSet *set = collector->set;
     for (uint32_t i = 0; i < set->count; i++) {
         if (collector->families[i] == family && can_join(collector, i, patch)) {

@@ -1,5 +1,5 @@
-// Overlaps, shape casts, closest points and outlines for any shape. The work is done in the space of
-// the shape that is searched, and measured from the thing that searches it.
+// Overlaps, shape casts, closest points and outlines for any shape. The work is done in the space
+// of the shape that is searched, and measured from the thing that searches it.
 #include "geometry/parts/triangle_contact.h"
 
 static Convex convex_of(const Piece *piece, JoyVec3 origin) {
@@ -226,7 +226,8 @@ bool joy_closest_point_parts(const Collider *target, JoyVec3 point, float limit,
 // Of the triangles that share a side, the one with the lowest number draws it.
 static bool draws_side(const Shape *shape, const Triangle *triangle, uint32_t side) {
     if (shape->type == SHAPE_MESH) {
-        return !is_sliver(shape, triangle->part) && joy_mesh_side_is_first(shape, triangle->part, side);
+        return !is_sliver(shape, triangle->part) &&
+               joy_mesh_side_is_first(shape, triangle->part, side);
     }
     const Heightfield *field = (const Heightfield *)shape->asset;
     uint32_t cell = triangle->part / 2;

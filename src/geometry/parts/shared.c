@@ -38,8 +38,8 @@ double joy_shape_enclosed_volume(const JoyShape *shape) {
     return measures.volume;
 }
 
-// The scale is at most 1, or leaves the longest length within the limit. It is at least 1, or leaves
-// the shortest within it.
+// The scale is at most 1, or leaves the longest length within the limit. It is at least 1, or
+// leaves the shortest within it.
 static bool check_axis(JoyError *error, float scale, float shortest, float longest) {
     float least = shortest > MIN_RADIUS ? MIN_RADIUS / shortest : 1.0f;
     float most = float_max(MAX_SIZE / float_max(longest, 1.0f), 1.0f);

@@ -22,6 +22,9 @@ static const float SHARP_COSINE = 0.7f;
 // Differences in separation below this are not worth a contact of their own, m.
 static const float NEGLIGIBLE_DEPTH = 2e-4f;
 
+// A face may push this many times as deep as the shortest way out of its triangle.
+static const float MOST_DEEPENING = 8.0f;
+
 // A shape pressed into a face by this share of its width still does not feel the far side of the
 // walls under it.
 static const float PRESSED_SHARE = 0.05f;
@@ -43,7 +46,8 @@ JOY_INLINE bool begin_meeting(Meeting *meeting, bool is_two_sided) {
     for (int k = 0; k < 3; k++) {
         meeting->corners[k] = vec3_sub(meeting->triangle->corners[k], meeting->visitor->position);
     }
-    if (is_sliver(meeting->surface, meeting->triangle->part) || !triangle_normal(meeting->triangle->corners, &meeting->face)) {
+    if (is_sliver(meeting->surface, meeting->triangle->part) ||
+        !triangle_normal(meeting->triangle->corners, &meeting->face)) {
         return false;
     }
     meeting->winding = is_two_sided && !is_in_front(meeting, meeting->face, 0) ? -1.0f : 1.0f;
@@ -132,7 +136,8 @@ static uint32_t survey(const Meeting *meeting, const Feature *feature, JoyVec3 n
         float length = vec3_length(spoke);
         float level = LEVEL_SINE * length;
         float rise = vec3_dot(spoke, meeting->face);
-        found |= (rise < -level ? FALLS_AWAY : 0U) | (rise < -RIM_SINE * length ? FALLS_STEEPLY : 0U);
+        found |=
+            (rise < -level ? FALLS_AWAY : 0U) | (rise < -RIM_SINE * length ? FALLS_STEEPLY : 0U);
         if (vec3_dot(spoke, normal) > level) {
             found |= OBSTACLE | (rise < -level ? OBSTACLE_FALLS_AWAY : 0U) |
                      (rise > level ? OBSTACLE_RISES : 0U);
@@ -244,11 +249,12 @@ static bool crosses_face(const Meeting *meeting, const Patch *patch, float separ
                 vec3_negate(meeting->face), near};
     RayHit hit;
     return depth <= near ||
-           joy_cast_ray(meeting->visitor->shape, &meeting->visitor->turn, &down, &hit);
+           (depth <= MOST_DEEPENING * near &&
+            joy_cast_ray(meeting->visitor->shape, &meeting->visitor->turn, &down, &hit));
 }
 
-// The contact with the face alone. Shapes that are apart stay at least as far apart as they are. False
-// if it was given up for not crossing the face.
+// The contact with the face alone. Shapes that are apart stay at least as far apart as they are.
+// False if it was given up for not crossing the face.
 static bool touch_face(const Meeting *meeting, float separation, Patch *patch) {
     const Visitor *visitor = meeting->visitor;
     joy_collide_triangle_face(meeting->corners, meeting->face, visitor->shape, &visitor->turn,
@@ -286,7 +292,8 @@ static void turn_patch(const Meeting *meeting, const Patch *from, JoyVec3 normal
     for (uint32_t i = 0; i < from->count; i++) {
         JoyVec3 point = from->points[i];
         if (shape->radius > 0.0f) {
-            JoyVec3 core = vec3_scale(axis, clamp_within(vec3_dot(point, axis), shape->half_extents.y));
+            JoyVec3 core =
+                vec3_scale(axis, clamp_within(vec3_dot(point, axis), shape->half_extents.y));
             point = vec3_add_scaled(core, normal, -shape->radius);
         }
         float height = vec3_dot(normal, vec3_sub(point, top));
@@ -312,7 +319,8 @@ static bool find_bypass(const Meeting *meeting, const Patch *patch, JoyVec3 *nor
         JoyVec3 across;
         if (unit_cross(line, drift, &across)) {
             across = is_in_front(meeting, across, k % 3) ? across : vec3_negate(across);
-            float height = joy_visitor_height(meeting->visitor, across, top_corner(meeting, across));
+            float height =
+                joy_visitor_height(meeting->visitor, across, top_corner(meeting, across));
             *normal = height > best ? across : *normal;
             best = float_max(best, height);
         }
@@ -376,7 +384,8 @@ static bool is_real(const Feature *feature, uint32_t around) {
     return !(around & OBSTACLE) && ((around & FALLS_AWAY) || is_on_border(feature));
 }
 
-void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t near_sides, const Visitor *visitor, const Reach *reach, TriangleContact *contact) {
+void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t near_sides,
+                        const Visitor *visitor, const Reach *reach, TriangleContact *contact) {
     Patch *patch = &contact->firm;
     patch->count = contact->loose.count = contact->spare.count = 0;
     Meeting meeting = {surface, triangle, visitor, reach};
@@ -402,7 +411,9 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t
         find_feature(&meeting, patch->normal, &feature);
         uint32_t around = survey(&meeting, &feature, patch->normal);
         // Seen from behind the face, a ridge rises.
-        around |= cosine < 0.0f && is_mesh(&meeting) && !(around & OBSTACLE) ? FALLS_AWAY | FALLS_STEEPLY : 0U;
+        around |= cosine < 0.0f && is_mesh(&meeting) && !(around & OBSTACLE)
+                      ? FALLS_AWAY | FALLS_STEEPLY
+                      : 0U;
         if (is_real(&feature, around)) {
             touch_real_edge(&meeting, &feature, around, contact);
         } else {
@@ -445,7 +456,8 @@ bool joy_confirm_triangle_hit(const Shape *surface, const Triangle *triangle,
             if (!leans(cover, direction, ALONG_SINE) &&
                 !leans(cover, vec3_negate(direction), ALONG_SINE) &&
                 find_cover(&meeting, corner, &fan.spokes[i], &cover) &&
-                fabsf(joy_visitor_height(visitor, cover, meeting.corners[corner])) <= SLIDING_SLOP) {
+                fabsf(joy_visitor_height(visitor, cover, meeting.corners[corner])) <=
+                    SLIDING_SLOP) {
                 return false;
             }
         }

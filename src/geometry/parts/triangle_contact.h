@@ -21,7 +21,8 @@ typedef struct TriangleContact {
 } TriangleContact;
 
 // `surface` is the mesh or heightfield. A patch that is not needed has no points.
-void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t near_sides, const Visitor *visitor, const Reach *reach, TriangleContact *contact);
+void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t near_sides,
+                        const Visitor *visitor, const Reach *reach, TriangleContact *contact);
 
 // For a shape cast that has met a triangle, with the visitor where it stopped. False if it only
 // slid onto an edge; otherwise `normal` may be made the face's.

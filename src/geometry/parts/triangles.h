@@ -59,8 +59,8 @@ typedef struct HeightRanges {
     float low[4], high[4];
 } HeightRanges;
 
-// The cell at (column, row) has the triangles 2 (row (columns - 1) + column) and the next. They meet
-// on the diagonal from its least x and z to its greatest, and the first is on the +X side.
+// The cell at (column, row) has the triangles 2 (row (columns - 1) + column) and the next. They
+// meet on the diagonal from its least x and z to its greatest, and the first is on the +X side.
 typedef struct Heightfield {
     Assembly assembly;
     float spacing_x, spacing_z;
@@ -126,8 +126,8 @@ typedef struct CellRange {
 
 // The cells above or below a box, or else the nearest.
 JOY_INLINE CellRange grid_cells_under(const Grid *grid, Aabb box) {
-    Wide middle = wide_make(grid->middle_column, grid->middle_row, grid->middle_column,
-                            grid->middle_row);
+    Wide middle =
+        wide_make(grid->middle_column, grid->middle_row, grid->middle_column, grid->middle_row);
     Wide step = wide_make(grid->step.x, grid->step.z, grid->step.x, grid->step.z);
     Wide places = wide_div(wide_make(box.min.x, box.min.z, box.max.x, box.max.z), step);
     Wide cells = wide_min(wide_max(wide_zero(), wide_add(places, middle)),
@@ -223,7 +223,8 @@ JOY_INLINE bool unit_cross(JoyVec3 a, JoyVec3 b, JoyVec3 *normal) {
         return false;
     }
     double inverse = 1.0 / sqrt(squared);
-    *normal = (JoyVec3){(float)(cross[0] * inverse), (float)(cross[1] * inverse), (float)(cross[2] * inverse)};
+    *normal = (JoyVec3){(float)(cross[0] * inverse), (float)(cross[1] * inverse),
+                        (float)(cross[2] * inverse)};
     return true;
 }
 

@@ -266,7 +266,8 @@ static bool sift_mesh(const Sieve *sieve, const Shape *surface) {
 bool joy_find_near_triangles(const Shape *surface, const Visitor *visitor, const Reach *reach,
                              TriangleCall *call, void *context) {
     Aabb bounds = assembly_bounds(surface);
-    float slack = walk_slack(bounds, visitor->position, vec3_sub(visitor->box.max, visitor->box.min));
+    float slack =
+        walk_slack(bounds, visitor->position, vec3_sub(visitor->box.max, visitor->box.min));
     JoyVec3 most = vec3_splat(reach->most + slack);
     JoyVec3 still = vec3_splat(reach->still + slack);
     JoyVec3 back = vec3_min(most, vec3_sub(still, vec3_min(reach->drift, VEC3_ZERO)));

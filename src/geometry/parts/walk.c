@@ -35,11 +35,10 @@ JOY_INLINE Brood open_grid_node(const PartWalk *walk, uint32_t name) {
     int32_t row = row_named(field, name);
     int32_t span = 1 << level;
     uint32_t first = level > 0 ? name - (1U << LEVEL_SHIFT) : name | TREE_LEAF;
-    Brood brood = {.children = {first, first + name_cell(field, span, 0),
-                                first + name_cell(field, 0, span),
-                                first + name_cell(field, span, span)},
-                   .lanes = block_lanes(column + span < grid->columns - 1,
-                                        row + span < grid->rows - 1)};
+    Brood brood = {
+        .children = {first, first + name_cell(field, span, 0), first + name_cell(field, 0, span),
+                     first + name_cell(field, span, span)},
+        .lanes = block_lanes(column + span < grid->columns - 1, row + span < grid->rows - 1)};
     quarter_sides(column, span, grid->middle_column, grid->step.x, false, &brood.low.x,
                   &brood.high.x);
     quarter_sides(row, span, grid->middle_row, grid->step.z, true, &brood.low.z, &brood.high.z);
@@ -130,9 +129,9 @@ static uint32_t name_node_under(const PartWalk *walk, Aabb box) {
         (cells.first_column ^ cells.last_column) | (cells.first_row ^ cells.last_row) | 1;
     int level = 31 - __builtin_clz((uint32_t)differing);
     int32_t kept = -(2 << level);
-    return (uint32_t)level << LEVEL_SHIFT | name_cell((const Heightfield *)walk->shape->asset,
-                                                      cells.first_column & kept,
-                                                      cells.first_row & kept);
+    return (uint32_t)level << LEVEL_SHIFT |
+           name_cell((const Heightfield *)walk->shape->asset, cells.first_column & kept,
+                     cells.first_row & kept);
 }
 
 void joy_walk_begin(PartWalk *walk, const Shape *shape, const Probe *probe, float limit) {

@@ -46,8 +46,8 @@ JOY_INLINE float walk_slack(Aabb bounds, JoyVec3 centre, JoyVec3 size) {
     return 1e-6f * greatest_of_three(wide_add(farthest, own));
 }
 
-// `limit` is how far a sweep goes, or how far from a point to look. It may shrink from call to call.
-// Some parts that are found may be farther, and a shape without parts is always found.
+// `limit` is how far a sweep goes, or how far from a point to look. It may shrink from call to
+// call. Some parts that are found may be farther, and a shape without parts is always found.
 void joy_walk_begin(PartWalk *walk, const Shape *shape, const Probe *probe, float limit);
 bool joy_walk_next(PartWalk *walk, float limit, Piece *piece);
 

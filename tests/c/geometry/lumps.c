@@ -38,9 +38,9 @@ static Exact way_from_triangle(Exact a, Exact b, Exact c, Exact point) {
         shortest = exact_dot(way, way) < exact_dot(shortest, shortest) ? way : shortest;
         is_over = is_over && exact_dot(cross_product(side, offset), normal) > 0;
     }
-    return is_over ? exact_scale(normal,
-                                 exact_dot(minus(point, a), normal) / exact_dot(normal, normal))
-                   : shortest;
+    return is_over
+               ? exact_scale(normal, exact_dot(minus(point, a), normal) / exact_dot(normal, normal))
+               : shortest;
 }
 
 static double distance_to_tetrahedron(const Exact *corners, Exact point, Exact *way) {
@@ -114,8 +114,8 @@ double distance_to_model(const Model *model, Exact point) {
     return least;
 }
 
-// The ellipsoid method: the least of a convex function lies in centre + shape * (the unit ball), and
-// each slope cuts half of that away.
+// The ellipsoid method: the least of a convex function lies in centre + shape * (the unit ball),
+// and each slope cuts half of that away.
 typedef struct Ellipsoid {
     int count;
     double centre[4], shape[4][4];
@@ -273,8 +273,8 @@ double model_size(const Model *model) {
     double size = 0;
     for (uint32_t i = 0; i < model->count; i++) {
         const Lump *lump = &model->lumps[i];
-        size = fmax(size,
-                    exact_distance(lump->centre, exact(model->collider.pose.position)) + lump->size);
+        size = fmax(size, exact_distance(lump->centre, exact(model->collider.pose.position)) +
+                              lump->size);
     }
     return size;
 }

@@ -2,6 +2,7 @@
 #include "geometry/lumps.h"
 #include "test.h"
 
+// Give a larger number with -D for a longer search.
 #ifndef ROUNDS
 #define ROUNDS 1
 #endif
@@ -9,9 +10,9 @@
 // A shape may slide over an edge that stands this far in its way, m.
 static const double GRAZE = 0.002;
 
-static const uint32_t TYPES[] = {JOY_SHAPE_BOX, JOY_SHAPE_SPHERE,  JOY_SHAPE_CAPSULE,
+static const uint32_t TYPES[] = {JOY_SHAPE_BOX, JOY_SHAPE_SPHERE,   JOY_SHAPE_CAPSULE,
                                  SHAPE_HULL,    JOY_SHAPE_CYLINDER, SHAPE_COMPOUND,
-                                 SHAPE_MESH,    SHAPE_HEIGHTFIELD, JOY_SHAPE_PLANE};
+                                 SHAPE_MESH,    SHAPE_HEIGHTFIELD,  JOY_SHAPE_PLANE};
 enum { CONVEX_TYPES = 5, MOVING_TYPES = 6, ALL_TYPES = 9 };
 
 typedef struct Case {
@@ -24,9 +25,9 @@ typedef struct Case {
 
 #define EXPECT(condition, value)                                                                   \
     ((condition) ? (void)0                                                                         \
-                 : test_fail(__FILE__, __LINE__, "case %d, types %u and %u: %s, with %g", c->number, \
-                             c->a.collider.shape.type, c->b.collider.shape.type, #condition,       \
-                             (double)(value)))
+                 : test_fail(__FILE__, __LINE__, "case %d, types %u and %u: %s, with %g",          \
+                             c->number, c->a.collider.shape.type, c->b.collider.shape.type,        \
+                             #condition, (double)(value)))
 
 static JoyQuat some_turn(void) { return random_below(3) ? random_turn() : random_square_turn(); }
 
@@ -104,8 +105,9 @@ static bool is_on_surface(const Case *c, Exact point, JoyVec3 normal) {
         const Lump *lump = &c->b.lumps[i];
         Exact way;
         Exact core = exact_step(point, exact(normal), lump->radius);
-        is_found |= fabs(distance_to_lump(lump, point, &way)) <= c->tolerance ||
-                    (lump->radius > 0 && distance_to_lump(lump, core, &way) < -0.965 * lump->radius);
+        is_found |=
+            fabs(distance_to_lump(lump, point, &way)) <= c->tolerance ||
+            (lump->radius > 0 && distance_to_lump(lump, core, &way) < -0.965 * lump->radius);
     }
     return is_found;
 }
@@ -121,7 +123,8 @@ static double collide(const Case *c, double reach) {
         EXPECT(set.parts_a[i] < c->a.count && set.parts_b[i] < c->b.count, i);
         EXPECT(fabsf(vec3_length(patch->normal) - 1) < 1e-5f, vec3_length(patch->normal));
         for (uint32_t k = 0; k < patch->count; k++) {
-            Exact point = exact_step(exact(c->b.collider.pose.position), exact(patch->points[k]), 1);
+            Exact point =
+                exact_step(exact(c->b.collider.pose.position), exact(patch->points[k]), 1);
             EXPECT(is_on_surface(c, point, patch->normal), distance_to_model(&c->b, point));
             EXPECT(patch->separations[k] <= reach + c->rounding, patch->separations[k]);
             least = fmin(least, patch->separations[k]);
@@ -196,7 +199,8 @@ static void check_casts(Case *c) {
     JoyVec3 way = random_below(2) ? rounded(c->way) : random_direction();
     float limit = (float)size * test_random(0.1f, 6);
     PartHit hit;
-    bool is_hit = joy_cast_parts(&c->b.collider, way, limit, &c->a.collider, PARTS_SOLID, true, &hit);
+    bool is_hit =
+        joy_cast_parts(&c->b.collider, way, limit, &c->a.collider, PARTS_SOLID, true, &hit);
     Exact path = exact_scale(exact(way), is_hit ? hit.distance : limit);
     double gap = gap_between(&c->a, &c->b, path);
     EXPECT(gap >= -doubt - GRAZE, gap);
@@ -248,7 +252,8 @@ static void check_ray(Case *c, double size) {
     if (random_below(4) == 0) {
         way = quat_rotate(c->a.collider.pose.quaternion, (JoyVec3){0, -1, 0});
     }
-    Exact aim = exact_step(random_point_in(&c->a), exact(random_direction()), size * random_below(2));
+    Exact aim =
+        exact_step(random_point_in(&c->a), exact(random_direction()), size * random_below(2));
     Ray ray = {rounded(exact_step(aim, exact(way), -size * test_random(0.01f, 5))), way};
     ray.limit = random_below(4) ? (float)size * test_random(0, 10) : FLT_MAX;
     PartHit hit;
@@ -270,7 +275,8 @@ static void check_ray(Case *c, double size) {
         double off = distance_to_lump(lump, exact(hit.point), &outward);
         EXPECT(hit.distance <= ray.limit && off <= c->rounding, off);
         EXPECT(hit.distance == 0 || off >= -c->rounding, off);
-        off = distance_to_lump(lump, exact_step(exact(hit.point), exact(hit.normal), size), &outward);
+        off =
+            distance_to_lump(lump, exact_step(exact(hit.point), exact(hit.normal), size), &outward);
         EXPECT(hit.distance == 0 || fabs(off - size) <= 1e-3 * size, off / size);
         EXPECT(vec3_dot(hit.normal, way) <= 1e-6f, vec3_dot(hit.normal, way));
     }
@@ -290,10 +296,12 @@ static void check_closest_point(Case *c, double size) {
         return;
     }
     Exact outward;
-    EXPECT(hit.distance <= limit && fabs(hit.distance - distance) <= doubt, hit.distance - distance);
+    EXPECT(hit.distance <= limit && fabs(hit.distance - distance) <= doubt,
+           hit.distance - distance);
     double off = distance_to_lump(&c->a.lumps[hit.part], exact(hit.point), &outward);
     EXPECT(off <= doubt, off);
-    off = exact_distance(exact_step(exact(hit.point), exact(hit.normal), hit.distance), exact(point));
+    off =
+        exact_distance(exact_step(exact(hit.point), exact(hit.normal), hit.distance), exact(point));
     EXPECT(off <= doubt, off);
 }
 

@@ -164,7 +164,8 @@ TEST(a_mesh_is_solid_from_both_sides_and_a_heightfield_pushes_up) {
 TEST(a_box_pressed_into_a_closed_mesh_does_not_feel_the_walls_under_it) {
     Collider table = collider_of(box_mesh(ONE), ONE);
     for (int step = 0; step < 60; step++) {
-        Collider box = solid_at(box_shape(0.3f, 0.3f, 0.3f), 0.5f + 0.0131f * (float)step, 1.299f, 0);
+        Collider box =
+            solid_at(box_shape(0.3f, 0.3f, 0.3f), 0.5f + 0.0131f * (float)step, 1.299f, 0);
         joy_collide_parts(&table, &box, WITHIN(0.2f), &set);
         CHECK_NEAR(separation_along(0, 1, 0), -0.001, 1e-5);
         for (uint32_t i = 0; i < set.count; i++) {
@@ -176,7 +177,8 @@ TEST(a_box_pressed_into_a_closed_mesh_does_not_feel_the_walls_under_it) {
 
 // The thin ones are in a sloping plane only to within rounding, so their own normals are noise.
 TEST(triangles_without_area_change_nothing) {
-    JoyVec3 corners[3 * 22] = {{-4, 0, -4}, {4, 0, -4}, {4, 0, 4}, {-4, 0, -4}, {4, 0, 4}, {-4, 0, 4}};
+    JoyVec3 corners[3 * 22] = {{-4, 0, -4}, {4, 0, -4}, {4, 0, 4},
+                               {-4, 0, -4}, {4, 0, 4},  {-4, 0, 4}};
     for (int i = 6; i < 3 * 22; i++) {
         float along = i % 9 < 3 ? 0.25f : test_random(-2, 2);
         corners[i] = (JoyVec3){along, 0, along};

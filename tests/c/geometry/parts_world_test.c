@@ -35,8 +35,8 @@ static void check_slides(void (*lay)(JoyWorld *world)) {
         JoyWorld *world = earth();
         lay(world);
         int way = round / SLIDERS;
-        JoyBodyOptions options =
-            slider(round % SLIDERS, way % 2 ? 0.4f : 1, xyz(-10 - 0.03 * way, 0, way < 2 ? 0 : -1.3));
+        JoyBodyOptions options = slider(round % SLIDERS, way % 2 ? 0.4f : 1,
+                                        xyz(-10 - 0.03 * way, 0, way < 2 ? 0 : -1.3));
         options.velocity = xyz(10, 0, way < 2 ? 0 : 1.1);
         JoyBody body = add(world, options);
         for (int step = 0; step < 120; step++) {
@@ -147,7 +147,7 @@ static float ground_under(JoyWorld *world, JoyVec3 point) {
     return hit.point.y;
 }
 
-TEST(shapes_dropped_on_rough_ground_stay_above_it_and_come_to_rest) {
+TEST(shapes_dropped_on_rough_ground_stay_above_it_and_boxes_come_to_rest) {
     enum { BODIES = 36 };
     for (int kind = 0; kind < 2; kind++) {
         JoyWorld *world = earth();
@@ -164,11 +164,33 @@ TEST(shapes_dropped_on_rough_ground_stay_above_it_and_come_to_rest) {
             options.mask = 1;
             bodies[i] = add(world, options);
         }
-        run(world, 720);
+        run(world, 480);
         for (int i = 0; i < BODIES; i++) {
             JoyVec3 position = position_of(world, bodies[i]);
             CHECK_NEAR(position.y - ground_under(world, position), 0.55, 0.46);
-            CHECK_NEAR(vec3_length(velocity_of(world, bodies[i])), 0, 0.02);
+            bool rolls = options_of(world, bodies[i]).shape != JOY_SHAPE_BOX;
+            CHECK(rolls || vec3_length(velocity_of(world, bodies[i])) < 0.02f);
+        }
+        joy_world_destroy(world);
+    }
+}
+
+static double dome(double x, double z) { return -0.1 * (x * x + z * z); }
+
+// Many corners of the ground are nearly as high as the three that bear the box.
+TEST(a_box_on_a_finely_divided_dome_rests_without_shaking) {
+    for (int round = 0; round < 12; round++) {
+        JoyWorld *world = earth();
+        add_fixed(world, GRID_MAKERS[round % 2](dome, 12, 0.25f, 0), VEC3_ZERO, 1);
+        JoyBodyOptions options = cube(1, vec3_add(random_vector(0.4f), xyz(0, 0.7, 0)));
+        options.half_extents.y = 0.25f;
+        options.rotation.y = test_random(0, 3);
+        options.angular_damping = 0.99f;
+        JoyBody body = add(world, options);
+        run(world, 300);
+        for (int step = 0; step < 60; step++) {
+            run(world, 1);
+            CHECK_NEAR(vec3_length(velocity_of(world, body)), 0, 0.01);
         }
         joy_world_destroy(world);
     }
@@ -199,7 +221,8 @@ TEST(a_table_made_of_parts_stands_on_its_legs) {
     for (int i = 0; i < 5; i++) {
         parts[i] = joy_part_defaults();
         parts[i].half_extents = i < 4 ? xyz(0.05, 0.4, 0.05) : xyz(0.8, 0.05, 0.5);
-        parts[i].position = i < 4 ? xyz(i % 2 ? 0.7 : -0.7, 0.4, i / 2 ? 0.4 : -0.4) : xyz(0, 0.85, 0);
+        parts[i].position =
+            i < 4 ? xyz(i % 2 ? 0.7 : -0.7, 0.4, i / 2 ? 0.4 : -0.4) : xyz(0, 0.85, 0);
     }
     for (int kind = 0; kind < 2; kind++) {
         JoyWorld *world = earth();

@@ -183,7 +183,8 @@ TEST(a_ball_and_a_cylinder_weigh_by_parallel_axes_and_a_sensor_weighs_nothing) {
     CHECK_NEAR(whole.volume, 7 * JOY_PI / 3, 1e-6);
     CHECK_NEAR(whole.centre.x, 3, 1e-6);
     CHECK(whole.centre.y == 0 && whole.core_box.max.y == 5.5f);
-    CHECK_NEAR(moment_about(&whole, (JoyVec3){1, 0, 0}), ball * 0.4 + rod * (0.0625 + 4.0 / 3), 1e-5);
+    CHECK_NEAR(moment_about(&whole, (JoyVec3){1, 0, 0}), ball * 0.4 + rod * (0.0625 + 4.0 / 3),
+               1e-5);
     CHECK_NEAR(moment_about(&whole, (JoyVec3){0, 1, 0}), ball * 0.4 + rod * 0.125 + apart, 1e-5);
 }
 
@@ -312,8 +313,8 @@ TEST(a_shape_that_is_read_back_has_the_same_hash_and_gives_the_same_contacts) {
         CHECK(joy_shape_read(bytes.data, bytes.size, &made, &error) == JOY_OK);
         CHECK(made->asset.content_hash == shape->asset.content_hash);
         Collider copy = collider_of(made, model.collider.shape.scale);
-        Collider box = {box_shape(0.5f, 0.3f, 0.4f), {rounded(random_point_in(&model))},
-                        PLAIN_SURFACE};
+        Collider box = {
+            box_shape(0.5f, 0.3f, 0.4f), {rounded(random_point_in(&model))}, PLAIN_SURFACE};
         box.pose.quaternion = random_turn();
         joy_collide_parts(&model.collider, &box, WITHIN(0.1f), &sets[0]);
         joy_collide_parts(&copy, &box, WITHIN(0.1f), &sets[1]);
