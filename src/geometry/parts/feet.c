@@ -73,9 +73,7 @@ bool joy_touch_with_feet(const Meeting *meeting, uint32_t near_sides, Patch *pat
     }
 
     // Lane k is for side k.
-    const JoyVec3 *corners = meeting->corners;
-    Wide3 starts = wide3_of(wide_transpose(lanes_of_vec3(corners[0]), lanes_of_vec3(corners[1]),
-                                           lanes_of_vec3(corners[2]), lanes_of_vec3(corners[0])));
+    Wide3 starts = wide_corners(meeting->corners);
     Wide3 ends = {lanes_yzx(starts.x), lanes_yzx(starts.y), lanes_yzx(starts.z)};
     Wide3 across = wide3_cross(wide3_splat(face), wide3_sub(ends, starts));
     Wide lengths = wide_max(wide3_length(across), wide_splat(FLT_MIN));

@@ -16,12 +16,11 @@ JOY_INLINE double along(JoyVec3 direction, JoyVec3 from, JoyVec3 to) {
 // doubles give the exact side of each edge that the ray is on. So none slips between triangles.
 static bool cast_at_triangle(const Sight *sight, const JoyVec3 corners[3], RayHit *hit) {
     const Ray *ray = &sight->ray;
-    double x[3];
-    double y[3];
-    for (int k = 0; k < 3; k++) {
-        x[k] = (float)along(sight->across, ray->origin, corners[k]);
-        y[k] = (float)along(sight->upward, ray->origin, corners[k]);
-    }
+    Wide3 arms = wide3_sub(wide_corners(corners), wide3_splat(ray->origin));
+    Wide across = wide3_dot(arms, wide3_splat(sight->across));
+    Wide upward = wide3_dot(arms, wide3_splat(sight->upward));
+    double x[3] = {wide_lane(across, 0), wide_lane(across, 1), wide_lane(across, 2)};
+    double y[3] = {wide_lane(upward, 0), wide_lane(upward, 1), wide_lane(upward, 2)};
     double u = x[1] * y[2] - y[1] * x[2];
     double v = x[2] * y[0] - y[2] * x[0];
     double w = x[0] * y[1] - y[0] * x[1];

@@ -17,6 +17,13 @@ JOY_INLINE JoyVec3 vec3_divide(JoyVec3 a, JoyVec3 b) {
     return (JoyVec3){a.x / b.x, a.y / b.y, a.z / b.z};
 }
 
+// Lane k holds corner k, and the last lane the first again.
+JOY_INLINE Wide3 wide_corners(const JoyVec3 corners[3]) {
+    Wide last = wide_load((const char *)&corners[2] - sizeof(float));
+    return wide3_of(wide_transpose(wide_load(&corners[0]), wide_load(&corners[1]),
+                                   WIDE_SHUFFLE(last, last, 1, 2, 3, 3), wide_load(&corners[0])));
+}
+
 // Meshes
 
 // Corner 3 t + k is corner k of triangle t.
