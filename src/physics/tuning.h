@@ -143,6 +143,9 @@ static const float MAX_ROD_STRAIN = 0.25f;
 // Share of a joint's tension that is remembered after a step, since one jerk brings another.
 static const float TENSION_KEPT = 0.75f;
 
+// A motor that is this near to the limit that it drives toward lets its bodies sleep, m or rad.
+static const float MOTOR_REST_GAP = 1e-3f;
+
 // Twist has no meaning when a ball joint's axes are opposed, and 1 + their dot product is 0.
 static const float MIN_TWIST_LEVERAGE = 0.1f;
 

@@ -358,6 +358,21 @@ JOY_INLINE WideQuad keepable_row(Wide3 a, Wide w) {
     return (WideQuad){keepable(a.x), keepable(a.y), keepable(a.z), keepable(w)};
 }
 
+// A motor may be slower than anything that sleep would notice. One at its limit has done its work.
+static void keep_driven_bodies_awake(JoyWorld *world, const JointBlock *block) {
+    const RowLanes *rows = block->rows;
+    Wide gap = wide_select(is_set(rows->motor_speed), wide_sub(rows->limit_max, rows->position),
+                           wide_sub(rows->position, rows->limit_min));
+    Wide drive = wide_min(wide_abs(rows->motor_speed), rows->most_motor_impulse);
+    uint32_t lanes = mask_bits(mask_and(is_set(drive), wide_greater(gap, wide_splat(MOTOR_REST_GAP))));
+    for (int lane = 0; lane < 4; lane++) {
+        for (int which = 0; (lanes >> lane & 1) != 0 && which < 2; which++) {
+            Motion *motion = &world->motions.items[block[which - 1].node.motions[lane]];
+            motion->still_seconds = motion->inverse_mass > 0.0f ? 0.0f : motion->still_seconds;
+        }
+    }
+}
+
 static void store_block(Solver *solver, const JointBlock *block) {
     Sources sources = sources_of(solver, block);
     JointLoad *const *loads = sources.loads;
@@ -376,7 +391,10 @@ static void store_block(Solver *solver, const JointBlock *block) {
         UNROLLED for (int lane = 0; lane < 4; lane++) { loads[lane]->torque = VEC3_ZERO; }
         return;
     }
-    WIDE_SCATTER(loads, angular_impulse, keepable_row(rows->angular_impulse, rows->swing_impulse));
+    if (rows->has_drives || rows->has_ball_drives) {
+keep_driven_bodies_awake(solver->world, block);
+}
+WIDE_SCATTER(loads, angular_impulse, keepable_row(rows->angular_impulse, rows->swing_impulse));
     WIDE_SCATTER(loads, ball_motor, keepable_row(rows->ball_motor, rows->motor_impulse));
     WIDE_SCATTER(loads, ball_spring, keepable_row(rows->ball_spring, rows->spring_impulse));
     WIDE_SCATTER(loads, torque,

@@ -217,13 +217,17 @@ JOY_INLINE Wide stopping(const RowPass *pass, const AxisLanes *row, Wide impulse
     return wide_sub_mul(impulse, row->mass, wide3_dot(row->direction, pass->rates));
 }
 
-// A motor stops at a limit, which a strong one would otherwise overcome.
+// The fastest that a position may move toward a limit `gap` away. Past it, it must come back.
+JOY_INLINE Wide speed_toward(const RowPass *pass, Wide gap) {
+    Wide back = wide_max(wide_mul(gap, pass->correction_rate), wide_splat(-MAX_JOINT_CORRECTION_SPEED));
+    return wide_max(wide_mul(gap, pass->rate_of_substeps), pass->pushes ? back : wide_zero());
+}
+
+// A motor obeys the limits, which a strong one would otherwise overcome.
 JOY_INLINE Wide motor_speed(const RowPass *pass) {
     const RowLanes *rows = pass->rows;
-    Wide below = wide_min(wide_sub(rows->limit_min, rows->position), wide_zero());
-    Wide above = wide_max(wide_sub(rows->limit_max, rows->position), wide_zero());
-    return wide_clamp(rows->motor_speed, wide_mul(below, pass->rate_of_substeps),
-                      wide_mul(above, pass->rate_of_substeps));
+    return wide_clamp(rows->motor_speed, wide_negate(speed_toward(pass, wide_sub(rows->position, rows->limit_min))),
+                      speed_toward(pass, wide_sub(rows->limit_max, rows->position)));
 }
 
 // A spring acts once in a substep.

@@ -54,7 +54,7 @@ static bool note_start_entry(Comparison *c, uint32_t index) {
     for (uint32_t i = 0; i < a.count && i < b.count; i++) {
         size_t offset = (size_t)i * entry->record_size;
         if (note_field(c, entry->layout, a.flat + offset, b.flat + offset)) {
-            if (entry->storage == STORAGE_PAGED) {
+            if (entry->offset == offsetof(JoyWorld, bodies)) {
                 blame(c, i);
             } else if (entry->layout == &JOY_MOTION_LAYOUT) {
                 blame(c, c->worlds[0]->motions.items[i].slot);

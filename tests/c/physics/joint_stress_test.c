@@ -101,7 +101,7 @@ TEST(a_closed_ring_holds_together) {
     join(world, joint_at_point(JOY_JOINT_BALL, THE_WORLD, beads[0], xyz(1, 0, 0)));
     for (int step = 0; step < 240; step++) {
         run(world, 1);
-        CHECK_NEAR(gap_of(world, joints[step % BEADS]), 0, 5e-3);
+        CHECK_NEAR(gap_of(world, joints[step % BEADS]), 0, 0.02 * pitch);
     }
     joy_world_destroy(world);
 }

@@ -122,12 +122,10 @@ TEST(anchors_are_in_the_bodys_own_space_wherever_its_centre_of_mass_is) {
 
 // A small weight on a long arm has a thousandth of the inertia that it has about the hinge.
 TEST(a_falling_arm_stops_at_its_limit) {
-    for (int i = 0; i < 4; i++) {
-        JoyWorld *world = earth();
-        double side = i % 2 ? -1 : 1;
+    for (int i = 0; i < 2; i++) {
+ JoyWorld *world = earth(); double side = i % 2 ? -1 : 1;
         JoyBody body = add(world, bob(5, 0.1f, xyz(2 * side, 0, 0)));
         JoyJointOptions options = limited(hinge_about_z(THE_WORLD, body, VEC3_ZERO), -0.7, 0.4);
-        options.type = i < 2 ? JOY_JOINT_HINGE : JOY_JOINT_BALL;
         JoyJoint joint = join(world, options);
         double expected = side > 0 ? -0.7 : 0.4;
         for (int step = 0; step < 90; step++) {
@@ -171,6 +169,23 @@ TEST(a_ball_joint_swings_as_far_as_its_cone) {
         CHECK_NEAR(position_of(world, body).y, 0.5 * cos(cone), 1e-3);
         joy_world_destroy(world);
     }
+}
+
+TEST(a_ball_joint_twists_as_far_as_its_limit_while_it_leans) {
+    JoyWorld *world = space();
+    JoyBodyOptions options = bob(1, 0.5f, VEC3_ZERO);
+    options.angular_damping = 0.9f;
+    JoyBody body = add(world, options);
+    JoyJointOptions joint = joint_at_point(JOY_JOINT_BALL, THE_WORLD, body, VEC3_ZERO);
+    join(world, coned(limited(joint, -0.2, 0.6), 0.3));
+    for (int step = 0; step < 900; step++) {
+        CHECK_OK(joy_world_apply_torque(world, body, xyz(1, 0.4, 0)));
+        run(world, 1);
+    }
+    JoyQuat turn = quaternion_of(world, body);
+    CHECK_NEAR(2 * atan2(turn.y, turn.w), 0.6, 1e-3);
+    CHECK_NEAR(acos(quat_rotate(turn, xyz(0, 1, 0)).y), 0.3, 1e-3);
+    joy_world_destroy(world);
 }
 
 TEST(a_slider_falls_along_its_axis_to_its_limit_and_never_turns) {

@@ -3,7 +3,7 @@
 #include "physics/world.h"
 
 // Few bodies in a small space, so that they meet, and slots and keys are used again and again.
-enum { MOST_BODIES = 16, KEY_COUNT = 24 };
+enum { MOST_BODIES = 16, MOST_JOINTS = 12, KEY_COUNT = 24 };
 
 uint32_t caller_pick(Caller *caller, uint32_t count) {
     caller->seed = caller->seed * 6364136223846793005U + 1442695040888963407U;
@@ -224,6 +224,61 @@ static JoyBody some_body(Caller *caller, const JoyWorld *world) {
     return handle_of(world, slot);
 }
 
+static void choose_drives(Caller *caller, JoyJointOptions *options) {
+    bool moves = options->type != JOY_JOINT_FIXED;
+    float range = options->type <= JOY_JOINT_HINGE ? 3.0f : MAX_COORDINATE;
+    options->has_limits = moves && one_in(caller, 2);
+    options->limit_max = size(caller, 2, range);
+    options->limit_min = options->limit_max * (1.0f - (float)caller_pick(caller, 3) / 2);
+    options->has_swing_limit = options->type == JOY_JOINT_BALL && one_in(caller, 2);
+    options->swing_limit = size(caller, 2, 3.14f);
+    options->has_motor = moves && one_in(caller, 3);
+    options->motor_speed = number(caller, 3, MAX_SPEED);
+    options->motor_max_force = size(caller, 100, INFINITY);
+    options->has_spring = moves && one_in(caller, 3);
+    options->spring_hertz = size(caller, 5, MAX_FACTOR);
+    options->spring_damping_ratio = size(caller, 2, MAX_FACTOR);
+    options->has_spring_target = one_in(caller, 2);
+    options->spring_target = size(caller, 1, range);
+    options->overload_force = one_in(caller, 3) ? size(caller, 500, FLT_MAX) : INFINITY;
+    options->break_force = one_in(caller, 4) ? size(caller, 2000, FLT_MAX) : INFINITY;
+    options->collide = one_in(caller, 2);
+    options->key = key(caller);
+}
+
+static void choose_anchors(Caller *caller, JoyJointOptions *options) {
+    options->has_anchor = one_in(caller, 2);
+    options->anchor = place(caller);
+    options->has_anchor_a = !options->has_anchor && !one_in(caller, 4);
+    options->anchor_a = vector(caller, 1, MAX_SIZE);
+    options->has_anchor_b = !options->has_anchor && one_in(caller, 2);
+    options->anchor_b = vector(caller, 1, MAX_SIZE);
+    options->has_axis = options->type <= JOY_JOINT_SLIDER && !one_in(caller, 4);
+    options->axis = vector(caller, 1, FLT_MAX);
+}
+
+static JoyStatus change_joints(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyJoint joints[MOST_JOINTS];
+    uint32_t count = joy_world_joint_count(world);
+    JoyJointOptions options = joy_joint_defaults();
+    if (count == 0 || (count < MOST_JOINTS && !one_in(caller, 3))) {
+        options.type = (JoyJointType)caller_pick(caller, 5);
+        options.body_a = one_in(caller, 4) ? (JoyBody){0} : some_body(caller, world);
+        options.body_b = body;
+        choose_anchors(caller, &options);
+        choose_drives(caller, &options);
+        return joy_world_create_joint(world, &options, NULL);
+    }
+    joy_world_joints(world, joints);
+    JoyJoint joint = joints[caller_pick(caller, count)];
+    if (one_in(caller, 3)) {
+        return joy_world_remove_joint(world, joint);
+    }
+    joy_world_joint_options(world, joint, &options);
+    (one_in(caller, 3) ? choose_anchors : choose_drives)(caller, &options);
+    return joy_world_update_joint(world, joint, &options);
+}
+
 static JoyStatus change_sleep_or_world(Caller *caller, JoyWorld *world, JoyBody body) {
     switch (caller_pick(caller, 12)) {
     case 0:
@@ -240,7 +295,7 @@ static JoyStatus change_sleep_or_world(Caller *caller, JoyWorld *world, JoyBody 
 
 static JoyStatus call(Caller *caller, JoyWorld *world) {
     uint32_t count = joy_world_body_count(world);
-    uint32_t choice = caller_pick(caller, 23);
+    uint32_t choice = caller_pick(caller, 26);
     if (count == 0 || (choice < 4 && count < MOST_BODIES)) {
         JoyBodyOptions options = body_options(caller);
         return choice == 0 ? create_vehicle(caller, world)
@@ -254,7 +309,7 @@ static JoyStatus call(Caller *caller, JoyWorld *world) {
         return choice < 8 ? update(caller, world, body) : move(caller, world, body);
     }
     if (choice >= 20) {
-        return change_sleep_or_world(caller, world, body);
+        return choice < 23 ? change_sleep_or_world(caller, world, body) : change_joints(caller, world, body);
     }
     return choice < 14 ? push(caller, world, body) : joy_world_tick(world, 1);
 }
@@ -328,6 +383,24 @@ static JoyStatus add_hull(JoyWorld *world, double key, float size) {
     return status;
 }
 
+static JoyStatus add_hinge(JoyWorld *world, double key, double key_a, double key_b) {
+    JoyJointOptions options = joy_joint_defaults();
+    options.type = JOY_JOINT_HINGE;
+    options.body_a = joy_world_find_body(world, key_a);
+    options.body_b = joy_world_find_body(world, key_b);
+    options.has_limits = options.has_motor = options.collide = true;
+    options.limit_max = options.motor_max_force = 1.0f;
+    options.key = key;
+    return joy_world_create_joint(world, &options, NULL);
+}
+
+static JoyStatus speed_up_motor(JoyWorld *world, JoyJoint joint) {
+    JoyJointOptions options = joy_joint_defaults();
+    joy_world_joint_options(world, joint, &options);
+    options.motor_speed = 0.5f;
+    return joy_world_update_joint(world, joint, &options);
+}
+
 JoyWorld *make_sampler_world(void) {
     JoyWorldOptions options = joy_world_defaults();
     JoyWorld *world = make_floored_world(&options);
@@ -347,6 +420,8 @@ JoyWorld *make_sampler_world(void) {
     JoyBodyOptions sensor = keyed(11, JOY_SHAPE_SPHERE, 0, (JoyVec3){1.5f, 1.0f, 0.3f});
     sensor.sensor = true;
     joy_world_create_body(world, &sensor, NULL);
+    add_hinge(world, 1, 1, 3);
+    add_hinge(world, 2, 1, 7);
     joy_world_tick(world, 8);
     joy_world_set_body_transform(world, joy_world_find_body(world, 11),
                                  (JoyPlacement){.position = &sensor.position});
@@ -380,7 +455,8 @@ bool play_every_command(JoyWorld *world) {
         joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
         joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
         add_hull(world, 12, 0.5f) || joy_world_wake_body(world, hull) || joy_world_sleep_body(world, hull) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
-        joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
+        add_hinge(world, 3, JOY_NO_KEY, 8) || speed_up_motor(world, joy_world_find_joint(world, 3)) ||
+ joy_world_remove_joint(world, joy_world_find_joint(world, 1)) || joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
     joy_checkpoint_destroy(checkpoint);
     return !failed;
 }
