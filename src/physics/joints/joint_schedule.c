@@ -64,7 +64,7 @@ static void take_joints_of(Schedule *schedule, uint32_t motion, uint32_t link) {
     for (const Joint *joint = NULL; link != 0; link = joint->next[side_of_link(link)]) {
         joint = joint_of_link(world, link);
         uint32_t slot = joint->slots[1 - side_of_link(link)];
-        if (slot != NO_INDEX && (world->bodies.items[slot].flags & BODY_DISABLED) != 0) {
+        if (slot != NO_INDEX && !is_enabled(&world->bodies.items[slot])) {
             continue;
         }
         take_joint(schedule, motion, link, motion_in_slot(world, slot));

@@ -59,7 +59,7 @@ static void disturb_bodies(JoyWorld *world, const Joint *joint, uint32_t toggled
         uint32_t motion = motion_in_slot(world, joint->slots[side]);
         if (world->motions.items[motion].inverse_mass > 0.0f) {
             joy_wake(world, motion);
-            if (meets_anew) {
+            if (meets_anew && is_awake(world, motion)) {
                 stir(world, motion, ENVELOPE_MOVED | ENVELOPE_EDITED);
             }
         }
