@@ -16,15 +16,16 @@ export type {
 } from './gameplay/level.js';
 export type { LevelRuntime, LevelRuntimeOptions } from './gameplay/runtime.js';
 export { type Joysim, loadJoysim } from './joysim.js';
-export type {
-  BodyOptions,
-  Placement,
-  Presence,
-  ShapeOptions,
-  Surface,
-} from './physics/body-options.js';
-export type { Body } from './physics/handles.js';
+export type { BodyOptions, Presence, Surface } from './physics/body-options.js';
+export type { CharacterInput, CharacterOptions } from './physics/character-options.js';
+export type { Body, Joint } from './physics/handles.js';
+export type { HeightfieldOptions } from './physics/heightfield-options.js';
+export type { JointMotor, JointOptions, JointSpring } from './physics/joint-options.js';
+export type { Placement } from './physics/placement.js';
 export type { Divergence } from './physics/recordings.js';
+export type { Shape } from './physics/shape.js';
+export type { MeshData, PartOptions } from './physics/shape-makers.js';
+export type { ShapeOptions } from './physics/shape-options.js';
 export type { Transform } from './physics/transform.js';
 export type {
   VehicleInput,
@@ -33,6 +34,21 @@ export type {
   WheelOptions,
 } from './physics/vehicle-options.js';
 export type { PhysicsWorld, RecordingOptions } from './physics/world.js';
+export type { CharacterState } from './physics/world-characters.js';
+export type { DebugLines, DebugOptions } from './physics/world-debug.js';
+export type {
+  ContactEvent,
+  Contacts,
+  JointEvent,
+  PairEvent,
+  PhysicsEvent,
+} from './physics/world-events.js';
+export type { JointState } from './physics/world-joints.js';
 export type { PhysicsWorldOptions } from './physics/world-options.js';
-export type { Hit, QueryOptions, RayResults } from './physics/world-queries.js';
+export type {
+  ClosestPointOptions,
+  Hit,
+  QueryOptions,
+  RayResults,
+} from './physics/world-queries.js';
 export type { WheelState } from './physics/world-vehicles.js';

@@ -6,6 +6,14 @@ import { bytesOfData, bytesOfText } from './gameplay/json.js';
 import { formatLevel, type LevelData, type LevelInput } from './gameplay/level.js';
 import { createRuntime, type LevelRuntime, type LevelRuntimeOptions } from './gameplay/runtime.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
+import type { Shape } from './physics/shape.js';
+import {
+  createCompound,
+  createHull,
+  createMesh,
+  type MeshData,
+  type PartOptions,
+} from './physics/shape-makers.js';
 import { createWorld, loadWorld, type PhysicsWorld } from './physics/world.js';
 import type { PhysicsWorldOptions } from './physics/world-options.js';
 
@@ -46,7 +54,11 @@ export class Joysim {
 
   /**
    * Runs a recording to its end and returns the world. Throws 'invalid-save' if a recorded hash
-   * differs. The hashes of a recording from another `simulationVersion` are not compared.
+   * differs.
+   *
+   * A recording from another `simulationVersion` runs with its hashes unchecked, and nothing here says
+   * so: the world may well end elsewhere than the recorded one did. If that matters, store the version
+   * beside the recording, or use `joysim replay`, which reports it.
    */
   replay(recording: Uint8Array): PhysicsWorld {
     return replay(this.#heap, recording);
@@ -55,6 +67,21 @@ export class Joysim {
   /** Where two recordings first part, or null if they never do. */
   diverge(a: Uint8Array, b: Uint8Array): Divergence | null {
     return diverge(this.#heap, a, b);
+  }
+
+  /** The convex hull of up to 2^20 points, given as x, y, z, x, y, z... Any body may have it. */
+  createHullShape(points: ArrayLike<number>): Shape {
+    return createHull(this.#heap, points);
+  }
+
+  /** Up to 2^22 triangles, solid from both sides, for fixed and kinematic bodies. */
+  createMeshShape(mesh: MeshData): Shape {
+    return createMesh(this.#heap, mesh);
+  }
+
+  /** Up to 65,536 boxes, spheres, capsules, cylinders and hulls as one shape. Any body may have it. */
+  createCompoundShape(parts: readonly PartOptions[]): Shape {
+    return createCompound(this.#heap, parts);
   }
 
   /** Validates a .joylevel and fills in its defaults. */

@@ -66,6 +66,14 @@ export function checkCount(value: unknown, path: string): number {
   return value;
 }
 
+/** For a list that C would refuse, and that is too long to copy just to hear so. */
+export function checkLimit(length: number, most: number, path: string): void {
+  if (length > most) {
+    const message = `${path} must have a length of at most ${most}, got ${length}`;
+    throw new JoysimError('limit-exceeded', message, path);
+  }
+}
+
 /** 32 bits, written as a signed or an unsigned number. */
 export function checkMask(value: unknown, path: string): number {
   if (
@@ -98,15 +106,25 @@ export function checkChoice<Value>(
   name: unknown,
   choices: Readonly<Record<string, Value>>,
   path: string,
+  orElse = '',
 ): Value {
   if (typeof name !== 'string' || !Object.hasOwn(choices, name)) {
-    throw mustBe(path, `one of ${Object.keys(choices).map(describe).join(', ')}`, name);
+    throw mustBe(path, `one of ${Object.keys(choices).map(describe).join(', ')}${orElse}`, name);
   }
   return choices[name];
 }
 
+/** The name that `choices` gives to the value. */
+export function nameOf<Name extends string, Value>(
+  value: Value,
+  choices: Readonly<Record<Name, Value>>,
+): Name {
+  return (Object.keys(choices) as Name[]).find((name) => choices[name] === value) as Name;
+}
+
 interface TypedArrays {
   Uint8Array: Uint8Array;
+  Uint32Array: Uint32Array;
   Float32Array: Float32Array;
   Float64Array: Float64Array;
 }

@@ -4,6 +4,7 @@
 // - Arguments are built on a stack: note `top`, `reserve`, and `release` in a finally block.
 // - Read a caller's value first and name a view (`f32`, ...) second, since growth replaces them.
 // - Ask an Owner for its pointer after the last such read.
+// - `keep` any other C object whose pointer goes into an argument, since a getter can dispose it.
 // - Take what C left at `result` before touching a caller's object.
 import {
   type Exports,
@@ -43,6 +44,13 @@ export function outOfMemory(): JoysimError {
   return new JoysimError('out-of-memory', 'out of memory');
 }
 
+/** Frees a C object, or throws and leaves it whole. It must not hold on to its Owner. */
+export type Destroy = (heap: Heap, pointer: Pointer) => void;
+
+function freeBlock(heap: Heap, block: Pointer): void {
+  heap.c.joy_free(block);
+}
+
 export class Heap {
   /** The module's functions. */
   readonly c: Exports;
@@ -63,10 +71,11 @@ export class Heap {
 
   readonly #maxBytes: number;
   readonly #stackEnd: Pointer;
-  /** Blocks too large for the stack, and `top` as it was before each. */
-  readonly #spills: Pointer[] = [];
-  readonly #spillTops: Pointer[] = [];
-  #spillCount = 0;
+  /** What `keep` was given, and `top` as it was before each. */
+  readonly #kept: Pointer[] = [];
+  readonly #keptEnds: Destroy[] = [];
+  readonly #keptTops: Pointer[] = [];
+  #keptCount = 0;
 
   constructor(c: Exports, maxBytes: number) {
     this.c = c;
@@ -117,16 +126,23 @@ export class Heap {
     if (block === 0) {
       throw outOfMemory();
     }
-    this.#spills[this.#spillCount] = block;
-    this.#spillTops[this.#spillCount++] = this.top;
-    this.top += ALIGNMENT; // so that a call made meanwhile releases only its own blocks
+    this.keep(block, freeBlock);
     return block;
   }
 
-  /** Gives back all that was reserved since `top` had this value. */
+  /** Has `release` end a C object. */
+  keep(pointer: Pointer, end: Destroy): void {
+    this.#kept[this.#keptCount] = pointer;
+    this.#keptEnds[this.#keptCount] = end;
+    this.#keptTops[this.#keptCount++] = this.top;
+    this.top += ALIGNMENT; // so that a call made meanwhile releases only its own
+  }
+
+  /** Gives back all that was reserved or kept since `top` had this value. */
   release(top: Pointer): void {
-    while (this.#spillCount > 0 && this.#spillTops[this.#spillCount - 1] >= top) {
-      this.c.joy_free(this.#spills[--this.#spillCount]);
+    while (this.#keptCount > 0 && this.#keptTops[this.#keptCount - 1] >= top) {
+      const last = --this.#keptCount;
+      this.#keptEnds[last](this, this.#kept[last]);
     }
     this.top = top;
   }
@@ -146,12 +162,12 @@ export class Heap {
   }
 
   /** The array, or a copy if it views this memory and so would be emptied by growth. */
-  outside<Values extends Uint8Array | Float32Array>(values: Values): Values {
-    if (values.buffer !== this.buffer) {
+  outside<Values extends ArrayLike<unknown>>(values: Values): Values {
+    if (!ArrayBuffer.isView(values) || values.buffer !== this.buffer) {
       return values;
     }
     // Not values.slice(), which on a Node Buffer copies nothing.
-    return Uint8Array.prototype.slice.call(values) as Values;
+    return Uint8Array.prototype.slice.call(values) as unknown as Values;
   }
 
   /** A loop, because `target.set(f32.subarray())` would make an object for each call. */

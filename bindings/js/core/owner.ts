@@ -1,9 +1,6 @@
 import type { Pointer } from '../abi.generated.js';
 import { JoysimError } from './error.js';
-import type { Heap } from './heap.js';
-
-/** Frees a C object, or throws and leaves it whole. It must not hold on to its Owner. */
-export type Destroy = (heap: Heap, pointer: Pointer) => void;
+import type { Destroy, Heap } from './heap.js';
 
 /** The life of one C object: it ends with dispose(), or once nothing refers to the Owner. */
 export class Owner {

@@ -139,3 +139,8 @@ export function fillEulerOut(heap: Heap, at: Pointer, out: unknown): object {
   }
   return fillOut(heap, at, 3, out);
 }
+
+/** @internal For a vector inside an `out`: fills the one that is there, or makes the first. */
+export function refillVec3(heap: Heap, at: Pointer, old: Vec3 | undefined): Vec3 {
+  return old === undefined ? readVec3(heap, at) : (fillOut(heap, at, 3, old) as Vec3);
+}

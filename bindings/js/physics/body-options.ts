@@ -1,52 +1,19 @@
-import {
-  JOY_NO_KEY,
-  JoyBodyOptions,
-  JoyPlacement,
-  JoyQuat,
-  JoyShapeType,
-  JoyVec3,
-  type Pointer,
-} from '../abi.generated.js';
-import { checkChoice, checkOptions, invalid, mustBe } from '../core/check.js';
+import { JOY_NO_KEY, JoyBodyOptions, type Pointer } from '../abi.generated.js';
+import { mustBe } from '../core/check.js';
 import {
   type Fields,
+  readerAt,
+  removable,
   writeBoolean,
   writeCount,
-  writeFields,
   writeFloat,
   writeMask,
 } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
-import {
-  type QuatLike,
-  readQuat,
-  readVec3,
-  type Vec3,
-  type Vec3Like,
-  writeEuler,
-  writeQuat,
-  writeVec3,
-} from '../core/vectors.js';
-
-export interface ShapeOptions {
-  /** Default 'box'. A capsule lies along Y. A plane is solid below y = 0, and must be fixed. */
-  shape?: 'box' | 'sphere' | 'plane' | 'capsule';
-  /** Of a box. Default 0.5 each. */
-  halfExtents?: Vec3Like;
-  /** Of a sphere or a capsule. Default 0.5. */
-  radius?: number;
-  /** Half of a capsule's straight part. Default 0.5. */
-  halfHeight?: number;
-}
-
-/** Give `rotation` or `quaternion`, not both. */
-export interface Placement {
-  position?: Vec3Like;
-  /** Euler radians as in level files (Rz·Ry·Rx). An array only: a three.js Euler has another order. */
-  rotation?: Readonly<Vec3>;
-  /** Of any length but zero. */
-  quaternion?: QuatLike;
-}
+import { type Vec3Like, writeVec3 } from '../core/vectors.js';
+import { writeKey } from './handles.js';
+import { notBoth, type Placement, writePlacedFields } from './placement.js';
+import { PLACED_SHAPE_FIELDS, readPlacedShape, type ShapeOptions } from './shape-options.js';
 
 export interface Surface {
   /** Default 0.5. A pair uses the product. */
@@ -57,6 +24,8 @@ export interface Surface {
   category?: number;
   /** 32 bits; by default all of them. */
   mask?: number;
+  /** Reports what enters and leaves it, and never pushes. */
+  sensor?: boolean;
 }
 
 export interface Presence {
@@ -67,16 +36,24 @@ export interface Presence {
   key?: number;
   /** Bodies that share a group other than 0 never meet. */
   group?: number;
+  /** Reports its contacts, in `events` and `contactsOf`. A sensor always reports. */
+  contacts?: boolean;
+  /** Default true. A disabled body stands still, and nothing meets or finds it. */
+  enabled?: boolean;
 }
+
+type Axes = readonly [x: boolean, y: boolean, z: boolean];
 
 export interface BodyOptions extends ShapeOptions, Placement, Surface, Presence {
   /** kg. With no mass and no density the body is fixed. Give one of them, not both. */
   mass?: number;
   /** kg/m³. */
   density?: number;
+  /** In the body's own space; null, the default, for the shape's. The inertia stays the shape's. */
+  centerOfMass?: Vec3Like | null;
   /** Moves as it is told, and nothing pushes it. */
   kinematic?: boolean;
-  /** m/s. */
+  /** m/s, of the centre of mass. */
   velocity?: Vec3Like;
   /** rad/s. */
   angularVelocity?: Vec3Like;
@@ -86,32 +63,15 @@ export interface BodyOptions extends ShapeOptions, Placement, Surface, Presence 
   angularDamping?: number;
   /** Default 1. */
   gravityScale?: number;
+  /** The world axes along which a dynamic body cannot move. */
+  lockPosition?: Axes;
+  /** The world axes about which it cannot turn. */
+  lockRotation?: Axes;
+  /** Is swept against moving bodies too, as every fast body is against fixed ones. */
+  bullet?: boolean;
 }
 
-type ShapeName = NonNullable<ShapeOptions['shape']>;
-
-const SHAPES: Record<ShapeName, JoyShapeType> = {
-  box: JoyShapeType.JOY_SHAPE_BOX,
-  sphere: JoyShapeType.JOY_SHAPE_SPHERE,
-  capsule: JoyShapeType.JOY_SHAPE_CAPSULE,
-  plane: JoyShapeType.JOY_SHAPE_PLANE,
-};
-const NO_TURN = [0, 0, 0, 1];
-const PLACEMENT_NAMES = { position: true, rotation: true, quaternion: true };
-
-function writeShape(heap: Heap, at: Pointer, value: unknown, path: string): void {
-  heap.i32[at >>> 2] = checkChoice(value, SHAPES, path);
-}
-
-/** Checked here, because C takes one negative number to mean that there is no key. */
-function writeKey(heap: Heap, at: Pointer, value: unknown, path: string): void {
-  if (typeof value !== 'number' || !Number.isSafeInteger(value) || value < 0) {
-    throw mustBe(path, 'a whole number from 0 to 2^53 - 1', value);
-  }
-  heap.f64[at >>> 3] = value;
-}
-
-// Each of these three replaces an alternative that the struct may hold already.
+// Each of these two replaces the other, which the struct may hold already.
 
 function writeMass(heap: Heap, options: Pointer, value: unknown, path: string): void {
   writeFloat(heap, options + JoyBodyOptions.mass, value, path);
@@ -123,38 +83,48 @@ function writeDensity(heap: Heap, options: Pointer, value: unknown, path: string
   writeFloat(heap, options + JoyBodyOptions.mass, 0, path);
 }
 
-function writeRotation(heap: Heap, options: Pointer, value: unknown, path: string): void {
-  writeEuler(heap, options + JoyBodyOptions.rotation, value, path);
-  writeQuat(heap, options + JoyBodyOptions.quaternion, NO_TURN, path);
+function writeAxes(heap: Heap, at: Pointer, value: unknown, path: string): void {
+  if (!Array.isArray(value) || value.length !== 3) {
+    throw mustBe(path, 'an array of three booleans', value);
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    writeBoolean(heap, at + axis, value[axis], path);
+  }
 }
+
+/** @internal */
+export const SURFACE_AND_PRESENCE_FIELDS: Fields<Surface & Presence> = {
+  friction: [writeFloat, JoyBodyOptions.friction],
+  restitution: [writeFloat, JoyBodyOptions.restitution],
+  category: [writeMask, JoyBodyOptions.category],
+  mask: [writeMask, JoyBodyOptions.mask],
+  sensor: [writeBoolean, JoyBodyOptions.sensor],
+  key: [writeKey, JoyBodyOptions.key],
+  group: [writeCount, JoyBodyOptions.group],
+  contacts: [writeBoolean, JoyBodyOptions.contacts],
+  enabled: [writeBoolean, JoyBodyOptions.enabled],
+};
 
 const FIELDS: Fields<BodyOptions> = {
   mass: [writeMass, 0],
   density: [writeDensity, 0],
-  friction: [writeFloat, JoyBodyOptions.friction],
-  restitution: [writeFloat, JoyBodyOptions.restitution],
-  position: [writeVec3, JoyBodyOptions.position],
-  rotation: [writeRotation, 0],
-  quaternion: [writeQuat, JoyBodyOptions.quaternion],
-  linearDamping: [writeFloat, JoyBodyOptions.linear_damping],
-  angularDamping: [writeFloat, JoyBodyOptions.angular_damping],
-  halfExtents: [writeVec3, JoyBodyOptions.half_extents],
-  radius: [writeFloat, JoyBodyOptions.radius],
-  halfHeight: [writeFloat, JoyBodyOptions.half_height],
-  shape: [writeShape, JoyBodyOptions.shape],
+  ...SURFACE_AND_PRESENCE_FIELDS,
+  ...PLACED_SHAPE_FIELDS,
+  centerOfMass: removable(
+    JoyBodyOptions.has_center_of_mass,
+    writeVec3,
+    JoyBodyOptions.center_of_mass,
+  ),
   kinematic: [writeBoolean, JoyBodyOptions.kinematic],
   velocity: [writeVec3, JoyBodyOptions.velocity],
   angularVelocity: [writeVec3, JoyBodyOptions.angular_velocity],
+  linearDamping: [writeFloat, JoyBodyOptions.linear_damping],
+  angularDamping: [writeFloat, JoyBodyOptions.angular_damping],
   gravityScale: [writeFloat, JoyBodyOptions.gravity_scale],
-  category: [writeMask, JoyBodyOptions.category],
-  mask: [writeMask, JoyBodyOptions.mask],
-  group: [writeCount, JoyBodyOptions.group],
-  key: [writeKey, JoyBodyOptions.key],
+  lockPosition: [writeAxes, JoyBodyOptions.lock_position],
+  lockRotation: [writeAxes, JoyBodyOptions.lock_rotation],
+  bullet: [writeBoolean, JoyBodyOptions.bullet],
 };
-
-function notBoth(first: string, second: string): Error {
-  return invalid(second, `cannot be given together with ${first}`);
-}
 
 /** @internal Writes the options over the JoyBodyOptions at `at`. */
 export function writeBodyOptions(
@@ -163,12 +133,9 @@ export function writeBodyOptions(
   options: BodyOptions,
   path: string,
 ): void {
-  writeFields(heap, at, options, FIELDS, path);
+  writePlacedFields(heap, at, options, FIELDS, path);
   if (options.mass !== undefined && options.density !== undefined) {
     throw notBoth('mass', 'density');
-  }
-  if (options.rotation !== undefined && options.quaternion !== undefined) {
-    throw notBoth('rotation', 'quaternion');
   }
 }
 
@@ -180,70 +147,39 @@ export function reserveBodyOptions(heap: Heap, options: BodyOptions, path: strin
   return at;
 }
 
-function readShapeOptions(heap: Heap, at: Pointer): ShapeOptions {
-  const radius = heap.f32[(at + JoyBodyOptions.radius) >>> 2];
-  switch (heap.i32[(at + JoyBodyOptions.shape) >>> 2] as JoyShapeType) {
-    case JoyShapeType.JOY_SHAPE_BOX:
-      return { shape: 'box', halfExtents: readVec3(heap, at + JoyBodyOptions.half_extents) };
-    case JoyShapeType.JOY_SHAPE_SPHERE:
-      return { shape: 'sphere', radius };
-    case JoyShapeType.JOY_SHAPE_CAPSULE: {
-      const halfHeight = heap.f32[(at + JoyBodyOptions.half_height) >>> 2];
-      return { shape: 'capsule', radius, halfHeight };
-    }
-    case JoyShapeType.JOY_SHAPE_PLANE:
-      return { shape: 'plane' };
-  }
-}
-
 /** @internal */
 export function readBodyOptions(heap: Heap, at: Pointer): BodyOptions {
-  const float = (offset: number) => heap.f32[(at + offset) >>> 2];
-  const unsigned = (offset: number) => heap.i32[(at + offset) >>> 2] >>> 0;
+  const { boolean, unsigned, float, double, vector } = readerAt(heap, at);
+  const axes = (offset: number): Axes => [
+    boolean(offset),
+    boolean(offset + 1),
+    boolean(offset + 2),
+  ];
   const density = float(JoyBodyOptions.density);
-  const key = heap.f64[(at + JoyBodyOptions.key) >>> 3];
+  const key = double(JoyBodyOptions.key);
   return {
-    ...readShapeOptions(heap, at),
-    position: readVec3(heap, at + JoyBodyOptions.position),
-    quaternion: readQuat(heap, at + JoyBodyOptions.quaternion),
+    ...readPlacedShape(heap, at),
     ...(density > 0 ? { density } : { mass: float(JoyBodyOptions.mass) }),
-    kinematic: heap.u8[at + JoyBodyOptions.kinematic] !== 0,
-    velocity: readVec3(heap, at + JoyBodyOptions.velocity),
-    angularVelocity: readVec3(heap, at + JoyBodyOptions.angular_velocity),
+    centerOfMass: boolean(JoyBodyOptions.has_center_of_mass)
+      ? vector(JoyBodyOptions.center_of_mass)
+      : null,
+    kinematic: boolean(JoyBodyOptions.kinematic),
+    velocity: vector(JoyBodyOptions.velocity),
+    angularVelocity: vector(JoyBodyOptions.angular_velocity),
     linearDamping: float(JoyBodyOptions.linear_damping),
     angularDamping: float(JoyBodyOptions.angular_damping),
     gravityScale: float(JoyBodyOptions.gravity_scale),
+    lockPosition: axes(JoyBodyOptions.lock_position),
+    lockRotation: axes(JoyBodyOptions.lock_rotation),
+    bullet: boolean(JoyBodyOptions.bullet),
     friction: float(JoyBodyOptions.friction),
     restitution: float(JoyBodyOptions.restitution),
     category: unsigned(JoyBodyOptions.category),
     mask: unsigned(JoyBodyOptions.mask),
+    sensor: boolean(JoyBodyOptions.sensor),
     group: unsigned(JoyBodyOptions.group),
+    contacts: boolean(JoyBodyOptions.contacts),
+    enabled: boolean(JoyBodyOptions.enabled),
     ...(key === JOY_NO_KEY ? {} : { key }),
   };
-}
-
-/** @internal Reserves a JoyPlacement and the parts that it points to. */
-export function reservePlacement(heap: Heap, placement: Placement, path: string): Pointer {
-  checkOptions(placement, PLACEMENT_NAMES, path);
-  const { position, rotation, quaternion } = placement;
-  if (rotation !== undefined && quaternion !== undefined) {
-    throw notBoth('rotation', 'quaternion');
-  }
-  const at = heap.reserve(JoyPlacement.SIZE + JoyVec3.SIZE + JoyQuat.SIZE);
-  const place = at + JoyPlacement.SIZE;
-  const turn = place + JoyVec3.SIZE;
-  if (position !== undefined) {
-    writeVec3(heap, place, position, 'position');
-  }
-  if (rotation !== undefined) {
-    writeEuler(heap, turn, rotation, 'rotation');
-  }
-  if (quaternion !== undefined) {
-    writeQuat(heap, turn, quaternion, 'quaternion');
-  }
-  const { i32 } = heap;
-  i32[(at + JoyPlacement.position) >>> 2] = position === undefined ? 0 : place;
-  i32[(at + JoyPlacement.rotation) >>> 2] = rotation === undefined ? 0 : turn;
-  i32[(at + JoyPlacement.quaternion) >>> 2] = quaternion === undefined ? 0 : turn;
-  return at;
 }

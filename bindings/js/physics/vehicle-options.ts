@@ -7,7 +7,7 @@ import {
   type Pointer,
 } from '../abi.generated.js';
 import { checkNumber, checkOptions, mustBe } from '../core/check.js';
-import { type Fields, writeBoolean, writeFields, writeFloat } from '../core/fields.js';
+import { type Fields, flagged, writeBoolean, writeFields, writeFloat } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
 import { type Vec3Like, writeVec3 } from '../core/vectors.js';
 
@@ -67,11 +67,6 @@ export interface VehicleInput {
   brake?: number;
 }
 
-function writeFrictionSlip(heap: Heap, wheel: Pointer, value: unknown, path: string): void {
-  writeFloat(heap, wheel + JoyWheelOptions.friction_slip, value, path);
-  writeBoolean(heap, wheel + JoyWheelOptions.has_friction_slip, true, path);
-}
-
 const WHEEL_FIELDS: Fields<WheelOptions> = {
   position: [writeVec3, JoyWheelOptions.position],
   radius: [writeFloat, JoyWheelOptions.radius],
@@ -84,7 +79,11 @@ const WHEEL_FIELDS: Fields<WheelOptions> = {
   dampingRelaxation: [writeFloat, JoyWheelOptions.damping_relaxation],
   maxSuspensionTravel: [writeFloat, JoyWheelOptions.max_suspension_travel],
   maxSuspensionForce: [writeFloat, JoyWheelOptions.max_suspension_force],
-  frictionSlip: [writeFrictionSlip, 0],
+  frictionSlip: flagged(
+    JoyWheelOptions.has_friction_slip,
+    writeFloat,
+    JoyWheelOptions.friction_slip,
+  ),
   rollInfluence: [writeFloat, JoyWheelOptions.roll_influence],
 };
 

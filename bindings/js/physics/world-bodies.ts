@@ -6,7 +6,14 @@ import {
   reserveBodyOptions,
   writeBodyOptions,
 } from './body-options.js';
-import { type Body, bodyOrNull, checkBody, keyOrNull } from './handles.js';
+import { type Body, bodyOrNull, checkBody, keyOrNull, readHandles } from './handles.js';
+import {
+  GRID,
+  type HeightfieldOptions,
+  ORIGIN,
+  reserveHeightfield,
+} from './heightfield-options.js';
+import { keepShape } from './shape.js';
 import { WorldTime } from './world-time.js';
 
 /** Making, changing, finding and removing the bodies of a PhysicsWorld. */
@@ -25,8 +32,27 @@ export class WorldBodies extends WorldTime {
   }
 
   /**
+   * A fixed body on a grid of heights. Its position is the middle of the grid, at `origin`'s height.
+   * bodyOptions gives the grid as a Shape, which other fixed or kinematic bodies can share.
+   */
+  createHeightfieldBody(options: HeightfieldOptions): Body {
+    const { heap } = this;
+    const { c, top, result } = heap;
+    try {
+      const at = reserveHeightfield(heap, options);
+      this.check(
+        c.joy_world_create_heightfield_body(this.pointer, at + ORIGIN, at + GRID, at, result),
+      );
+      return heap.f64[result >>> 3] as Body;
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /**
    * Changes any options of a live body, and keeps the rest. A mass replaces a density and the
-   * reverse. A new pose is a teleport. Queries see the change at once.
+   * reverse. A new pose is a teleport. Queries see the change at once, and whatever rests on the
+   * body wakes.
    */
   updateBody(body: Body, changes: BodyOptions): void {
     const { heap } = this;
@@ -36,6 +62,7 @@ export class WorldBodies extends WorldTime {
       if (!c.joy_world_body_options(this.pointer, checkBody(body), at)) {
         c.joy_body_defaults(at); // the update then says what is wrong with the handle
       }
+      keepShape(heap, heap.pointerAt(at + JoyBodyOptions.shared));
       writeBodyOptions(heap, at, changes, 'changes');
       this.check(c.joy_world_update_body(this.pointer, body, at));
     } finally {
@@ -43,7 +70,10 @@ export class WorldBodies extends WorldTime {
     }
   }
 
-  /** The options with which createBody would make this body as it is now. */
+  /**
+   * The options with which createBody would make this body as it is now. A shared shape comes as the
+   * Shape that you have. If that is disposed, or the world was loaded, it comes as a new one.
+   */
   bodyOptions(body: Body): BodyOptions | null {
     const { heap } = this;
     return heap.c.joy_world_body_options(this.pointer, checkBody(body), heap.result)
@@ -51,7 +81,7 @@ export class WorldBodies extends WorldTime {
       : null;
   }
 
-  /** Removes a body, and its wheels if it is a vehicle. False if it was not live. */
+  /** Removes a body with its joints, and its wheels if it is a vehicle. False if it was not live. */
   removeBody(body: Body): boolean {
     if (this.owner.disposed) {
       return false;
@@ -89,7 +119,7 @@ export class WorldBodies extends WorldTime {
     try {
       const at = heap.reserve(bodyCount * JoyBody.SIZE);
       heap.c.joy_world_bodies(this.pointer, at);
-      return Array.from(new Float64Array(heap.buffer, at, bodyCount)) as Body[];
+      return readHandles<Body>(heap, at, bodyCount);
     } finally {
       heap.release(top);
     }
@@ -99,9 +129,24 @@ export class WorldBodies extends WorldTime {
     return this.heap.c.joy_world_body_count(this.pointer);
   }
 
-  /** Dynamic and kinematic bodies. */
+  /** Dynamic and kinematic bodies that are enabled and not asleep. */
   get awakeBodyCount(): number {
     return this.heap.c.joy_world_awake_body_count(this.pointer);
+  }
+
+  /** Fixed and disabled bodies are never asleep, and ignore wakeBody and sleepBody. */
+  isAsleep(body: Body): boolean {
+    return this.heap.c.joy_world_is_asleep(this.pointer, checkBody(body)) !== 0;
+  }
+
+  /** Also wakes all that it touches or is joined to. A push, a change or a touch does the same. */
+  wakeBody(body: Body): void {
+    this.check(this.heap.c.joy_world_wake_body(this.pointer, checkBody(body)));
+  }
+
+  /** Stops the body and puts it to sleep, with all that it touches or is joined to. */
+  sleepBody(body: Body): void {
+    this.check(this.heap.c.joy_world_sleep_body(this.pointer, checkBody(body)));
   }
 
   /** The body's place in `poses`, `presentedPoses` and `slotKeys`; -1 if it is not live. */

@@ -10,8 +10,8 @@ import {
   type Vec3,
   type Vec3Like,
 } from '../core/vectors.js';
-import { type Placement, reservePlacement } from './body-options.js';
 import { type Body, checkBody } from './handles.js';
+import { type Placement, reservePlacement } from './placement.js';
 import { readTransform, type Transform } from './transform.js';
 import { WorldBodies } from './world-bodies.js';
 
@@ -54,7 +54,18 @@ export class WorldMotion extends WorldBodies {
     return out === undefined ? readVec3(heap, heap.result) : fillEulerOut(heap, heap.result, out);
   }
 
-  /** m/s. */
+  /** In world space. */
+  bodyCenterOfMass(body: Body): Vec3 | null;
+  bodyCenterOfMass<Out extends Vec3Like>(body: Body, out: Out): Out | null;
+  bodyCenterOfMass(body: Body, out?: object): object | null {
+    const { heap } = this;
+    if (!heap.c.joy_world_body_center_of_mass(this.pointer, checkBody(body), heap.result)) {
+      return null;
+    }
+    return out === undefined ? readVec3(heap, heap.result) : fillOut(heap, heap.result, 3, out);
+  }
+
+  /** m/s, of the centre of mass. */
   bodyVelocity(body: Body): Vec3 | null;
   bodyVelocity<Out extends Vec3Like>(body: Body, out: Out): Out | null;
   bodyVelocity(body: Body, out?: object): object | null {
@@ -187,6 +198,40 @@ export class WorldMotion extends WorldBodies {
     try {
       const at = reserveVec3(heap, impulse, 'impulse');
       this.check(heap.c.joy_world_apply_angular_impulse(this.pointer, checkBody(body), at));
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /** m/s², as a new array. */
+  get gravity(): Vec3 {
+    const { heap } = this;
+    heap.c.joy_world_gravity(heap.result, this.pointer);
+    return readVec3(heap, heap.result);
+  }
+
+  /** m/s². Wakes every body. */
+  setGravity(gravity: Vec3Like): void {
+    const { heap } = this;
+    const { top } = heap;
+    try {
+      const at = reserveVec3(heap, gravity, 'gravity');
+      this.check(heap.c.joy_world_set_gravity(this.pointer, at));
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /**
+   * Makes this point the origin: subtracts it from every position, and keeps contacts and sleep. Call
+   * it when the action is kilometres out, where 32-bit floats grow coarse.
+   */
+  shiftOrigin(origin: Vec3Like): void {
+    const { heap } = this;
+    const { top } = heap;
+    try {
+      const at = reserveVec3(heap, origin, 'origin');
+      this.check(heap.c.joy_world_shift_origin(this.pointer, at));
     } finally {
       heap.release(top);
     }

@@ -17,7 +17,7 @@ export interface PhysicsWorldOptions {
    * The default, 0, allows 16 for each moving body and at least 65,536.
    */
   maxContacts?: number;
-  /** Must be false: bodies do not sleep. */
+  /** Bodies that have come to rest stop costing time, until something wakes them. Default false. */
   sleep?: boolean;
 }
 

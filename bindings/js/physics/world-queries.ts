@@ -1,36 +1,50 @@
 import {
   JoyBody,
+  JoyBodyList,
   JoyHit,
+  JoyHitList,
   JoyQueryOptions,
+  JoyQueryShape,
   JoyRay,
   JoyRayResults,
   JoyVec3,
   type Pointer,
 } from '../abi.generated.js';
-import { checkOptions, checkTypedArray, invalid, mustBe } from '../core/check.js';
-import { writeMask } from '../core/fields.js';
+import { checkNumber, checkOptions, checkTypedArray, invalid, mustBe } from '../core/check.js';
+import { writeBoolean, writeMask } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
 import { readVec3, reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
-import { type Body, checkBody, keyOrNull } from './handles.js';
+import { type Body, checkBody, keyOrNull, readHandles } from './handles.js';
+import { type Placement, writePlacedFields } from './placement.js';
+import { PLACED_SHAPE_FIELDS, type ShapeOptions } from './shape-options.js';
 import { WorldMotion } from './world-motion.js';
 
 export interface QueryOptions {
-  /** Only bodies whose category has a bit in it. By default all bits. */
+  /** Only bodies and compound parts whose category has a bit in it. By default all bits. */
   mask?: number;
+  /** Queries pass through sensors unless this is true. */
+  includeSensors?: boolean;
   /** Bodies to pass through. Stale handles do no harm. */
   ignore?: Body | readonly Body[];
+}
+
+export interface ClosestPointOptions extends QueryOptions {
+  /** Metres. Default Infinity. */
+  maxDistance?: number;
 }
 
 export interface Hit {
   body: Body;
   key: number | null;
+  /** On the body. */
   point: Vec3;
+  /** The body's. */
   normal: Vec3;
   /** Metres. */
   distance: number;
-  /** Of the way along the segment. */
+  /** Of the way along the segment; 0 for a closest point. */
   fraction: number;
-  /** 0 for a shape with one part. */
+  /** Which part of a compound, or which triangle; otherwise 0. */
   part: number;
 }
 
@@ -42,21 +56,29 @@ export interface RayResults {
   bodies?: Float64Array;
 }
 
-const QUERY_NAMES = { mask: true, ignore: true };
+const QUERY_NAMES = { mask: true, includeSensors: true, ignore: true };
+const CLOSEST_POINT_NAMES = { ...QUERY_NAMES, maxDistance: true };
 const RESULT_NAMES = { fractions: true, normals: true, bodies: true };
 const RAY_FLOATS = JoyRay.SIZE / 4;
 
 /** Reserves a JoyQueryOptions, or gives NULL for the defaults. */
-function reserveQueryOptions(heap: Heap, options: QueryOptions | undefined): Pointer {
+function reserveQueryOptions(
+  heap: Heap,
+  options: QueryOptions | undefined,
+  names = QUERY_NAMES,
+): Pointer {
   if (options === undefined) {
     return 0;
   }
-  checkOptions(options, QUERY_NAMES, 'options');
-  const { mask, ignore } = options;
+  checkOptions(options, names, 'options');
+  const { mask, includeSensors, ignore } = options;
   const at = heap.reserve(JoyQueryOptions.SIZE);
   heap.c.joy_query_defaults(at);
   if (mask !== undefined) {
     writeMask(heap, at + JoyQueryOptions.mask, mask, 'mask');
+  }
+  if (includeSensors !== undefined) {
+    writeBoolean(heap, at + JoyQueryOptions.include_sensors, includeSensors, 'includeSensors');
   }
   if (ignore !== undefined) {
     const isList = Array.isArray(ignore);
@@ -72,6 +94,13 @@ function reserveQueryOptions(heap: Heap, options: QueryOptions | undefined): Poi
   return at;
 }
 
+function reserveQueryShape(heap: Heap, shape: ShapeOptions & Placement): Pointer {
+  const at = heap.reserve(JoyQueryShape.SIZE);
+  heap.c.joy_query_shape_defaults(at);
+  writePlacedFields(heap, at, shape, PLACED_SHAPE_FIELDS, 'shape');
+  return at;
+}
+
 function readHit(heap: Heap, at: Pointer): Hit {
   return {
     body: heap.f64[(at + JoyHit.body) >>> 3] as Body,
@@ -82,6 +111,10 @@ function readHit(heap: Heap, at: Pointer): Hit {
     fraction: heap.f32[(at + JoyHit.fraction) >>> 2],
     part: heap.i32[(at + JoyHit.part) >>> 2],
   };
+}
+
+function readHitOrNull(heap: Heap, at: Pointer): Hit | null {
+  return heap.f64[(at + JoyHit.body) >>> 3] === 0 ? null : readHit(heap, at);
 }
 
 function checkOutput(
@@ -96,7 +129,10 @@ function checkOutput(
   }
 }
 
-/** Queries of a PhysicsWorld. They see every change at once, and never alter what it does next. */
+/**
+ * Queries of a PhysicsWorld. They see every change at once, wake nothing, and never alter what it does
+ * next. Lists are copies, so the world may be changed while they are walked.
+ */
 export class WorldQueries extends WorldMotion {
   /**
    * The nearest hit on the segment; the body made first wins a tie. A body that `from` lies in is
@@ -112,6 +148,23 @@ export class WorldQueries extends WorldMotion {
       return heap.c.joy_world_raycast(this.pointer, start, end, filter, heap.result)
         ? readHit(heap, heap.result)
         : null;
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /** As raycast, but the nearest hit of every body on the segment, nearest first. */
+  raycastAll(from: Vec3Like, to: Vec3Like, options?: QueryOptions): Hit[] {
+    const { heap } = this;
+    const { top, result } = heap;
+    try {
+      const start = reserveVec3(heap, from, 'from');
+      const end = reserveVec3(heap, to, 'to');
+      const filter = reserveQueryOptions(heap, options);
+      this.check(heap.c.joy_world_raycast_all(this.pointer, start, end, filter, result));
+      const hits = heap.pointerAt(result + JoyHitList.hits);
+      const length = heap.i32[(result + JoyHitList.count) >>> 2];
+      return Array.from({ length }, (_, i) => readHit(heap, hits + i * JoyHit.SIZE));
     } finally {
       heap.release(top);
     }
@@ -158,6 +211,56 @@ export class WorldQueries extends WorldMotion {
       if (bodies) {
         heap.copyDoubles(bodiesAt, bodies, count);
       }
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /**
+   * What a box, sphere, capsule, cylinder, hull or compound meets first as its position moves to `to`.
+   * A body that it overlaps at the start is hit at distance 0. One that it only touches there is hit
+   * if the move closes on it.
+   */
+  shapeCast(shape: ShapeOptions & Placement, to: Vec3Like, options?: QueryOptions): Hit | null {
+    const { heap } = this;
+    const { top, result } = heap;
+    try {
+      const cast = reserveQueryShape(heap, shape);
+      const end = reserveVec3(heap, to, 'to');
+      const filter = reserveQueryOptions(heap, options);
+      this.check(heap.c.joy_world_shape_cast(this.pointer, cast, end, filter, result));
+      return readHitOrNull(heap, result);
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /** The bodies that a shape, as for shapeCast, touches or overlaps, in order of creation. */
+  overlap(shape: ShapeOptions & Placement, options?: QueryOptions): Body[] {
+    const { heap } = this;
+    const { top, result } = heap;
+    try {
+      const region = reserveQueryShape(heap, shape);
+      const filter = reserveQueryOptions(heap, options);
+      this.check(heap.c.joy_world_overlap(this.pointer, region, filter, result));
+      const bodies = heap.pointerAt(result + JoyBodyList.bodies);
+      return readHandles<Body>(heap, bodies, heap.i32[(result + JoyBodyList.count) >>> 2]);
+    } finally {
+      heap.release(top);
+    }
+  }
+
+  /** The nearest point of any body. A point inside a solid is its own nearest, at distance 0. */
+  closestPoint(point: Vec3Like, options?: ClosestPointOptions): Hit | null {
+    const { heap } = this;
+    const { top, result } = heap;
+    try {
+      const at = reserveVec3(heap, point, 'point');
+      const filter = reserveQueryOptions(heap, options, CLOSEST_POINT_NAMES);
+      const given = options?.maxDistance;
+      const reach = given === undefined ? Infinity : checkNumber(given, 'maxDistance');
+      this.check(heap.c.joy_world_closest_point(this.pointer, at, reach, filter, result));
+      return readHitOrNull(heap, result);
     } finally {
       heap.release(top);
     }

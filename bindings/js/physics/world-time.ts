@@ -13,6 +13,7 @@ export class WorldTime {
   readonly #poses = new View<Float32Array>(Float32Array);
   readonly #presentedPoses = new View<Float32Array>(Float32Array);
   readonly #slotKeys = new View<Float64Array>(Float64Array);
+  readonly #movedSlots = new View<Uint32Array>(Uint32Array);
 
   /** @internal */
   constructor(owner: Owner) {
@@ -116,5 +117,16 @@ export class WorldTime {
     const { heap, pointer } = this;
     const length = heap.c.joy_world_slot_count(pointer);
     return this.#slotKeys.over(heap, heap.c.joy_world_slot_keys(pointer), length);
+  }
+
+  /**
+   * The slots of the bodies that were awake during the last step() or tick() call: draw just these
+   * anew. Each read makes the list, which a query or a change may overwrite, so read it once a frame
+   * and finish with it first. `poses`, `presentedPoses` and `slotKeys` leave it alone.
+   */
+  get movedSlots(): Uint32Array {
+    const { heap } = this;
+    const length = heap.c.joy_world_moved_slots(this.pointer, heap.result);
+    return this.#movedSlots.over(heap, heap.pointerAt(heap.result), length);
   }
 }

@@ -14,7 +14,7 @@ import {
   writeTuning,
   writeVehicleInput,
 } from './vehicle-options.js';
-import { WorldQueries } from './world-queries.js';
+import { WorldJoints } from './world-joints.js';
 
 /** A wheel as the last fixed step found it. */
 export interface WheelState {
@@ -45,7 +45,7 @@ function fillPoses(heap: Heap, count: number, out: Float32Array): Float32Array |
 }
 
 /** The raycast vehicles of a PhysicsWorld. A vehicle faces its chassis's +Z. */
-export class WorldVehicles extends WorldQueries {
+export class WorldVehicles extends WorldJoints {
   /** The chassis must be dynamic. Its handle stands for the vehicle. */
   createVehicle(chassis: BodyOptions, options: VehicleOptions): Body {
     const { heap } = this;

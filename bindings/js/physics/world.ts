@@ -3,8 +3,8 @@ import { checkBoolean, checkOptions, checkTypedArray } from '../core/check.js';
 import { Checkpoint, readHash, type Stateful } from '../core/checkpoint.js';
 import type { Heap } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
+import { WorldDebug } from './world-debug.js';
 import { type PhysicsWorldOptions, writeWorldOptions } from './world-options.js';
-import { WorldVehicles } from './world-vehicles.js';
 
 export interface RecordingOptions {
   /** Keeps enough for `diverge` to name the body and the field. */
@@ -18,7 +18,7 @@ function pointerOrNull(checkpoint: Checkpoint | undefined, heap: Heap, path: str
 }
 
 /** A world of rigid bodies, in metres, kilograms, seconds and radians. Y is up. */
-export class PhysicsWorld extends WorldVehicles implements Stateful {
+export class PhysicsWorld extends WorldDebug implements Stateful {
   hash(at?: Checkpoint): string {
     const { heap } = this;
     this.check(heap.c.joy_world_hash(this.pointer, pointerOrNull(at, heap, 'at'), heap.result));
@@ -65,9 +65,9 @@ export class PhysicsWorld extends WorldVehicles implements Stateful {
   }
 
   /**
-   * Frees the world and all in it. Safe to repeat. Afterwards removeBody and containsBody give
-   * false, and every other call throws 'disposed'. A LevelRuntime's world ends with the runtime,
-   * and throws 'conflict' here.
+   * Frees the world and all in it. Safe to repeat. Afterwards removeBody, containsBody, removeJoint
+   * and containsJoint give false, and every other call throws 'disposed'. A LevelRuntime's world ends
+   * with the runtime, and throws 'conflict' here.
    */
   dispose(): void {
     this.owner.dispose();

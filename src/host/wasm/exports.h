@@ -15,6 +15,9 @@ void *joy_wasm_allocate_scratch(size_t size);
 JoyStatus joy_wasm_step(JoyWorld *world, float elapsed_seconds, bool before_tick, bool after_tick,
                         uint32_t *steps_run);
 
+// Changes whenever the world's events may have, so that the host can keep its decoded copy.
+uint32_t joy_wasm_event_revision(const JoyWorld *world);
+
 // Identifies the layouts and signatures that the module was built with. Its definition is
 // generated.
 int32_t joy_wasm_abi_fingerprint(void);

@@ -1,0 +1,65 @@
+import { JoyDebugLines, JoyDebugOptions, JoyVec3 } from '../abi.generated.js';
+import { type Fields, writeBoolean, writeFields } from '../core/fields.js';
+import { View } from '../core/view.js';
+import { WorldCharacters } from './world-characters.js';
+
+/** What to draw. Each is true by default. */
+export interface DebugOptions {
+  /** Of enabled bodies. */
+  shapes?: boolean;
+  /** A line along the normal at each point that touches. */
+  contacts?: boolean;
+  joints?: boolean;
+}
+
+/** 3 floats a vertex, and 2 vertices a line. */
+export interface DebugLines {
+  readonly positions: Float32Array;
+  /** Red, green and blue, from 0 to 1. */
+  readonly colors: Float32Array;
+}
+
+const LINE_FLOATS = (2 * JoyVec3.SIZE) / 4;
+
+const FIELDS: Fields<DebugOptions> = {
+  shapes: [writeBoolean, JoyDebugOptions.shapes],
+  contacts: [writeBoolean, JoyDebugOptions.contacts],
+  joints: [writeBoolean, JoyDebugOptions.joints],
+};
+
+/** A wire picture of a PhysicsWorld. */
+export class WorldDebug extends WorldCharacters {
+  readonly #positions = new View<Float32Array>(Float32Array);
+  readonly #colors = new View<Float32Array>(Float32Array);
+  #lines: DebugLines | undefined;
+
+  /**
+   * Draws the world as the last step or change left it, and changes nothing. The arrays are views of
+   * wasm memory, which the next call on the same Joysim may move or overwrite.
+   */
+  debugLines(options?: DebugOptions): DebugLines {
+    const { heap } = this;
+    const { c, top, result } = heap;
+    try {
+      const at = heap.reserve(JoyDebugOptions.SIZE);
+      c.joy_debug_defaults(at);
+      if (options !== undefined) {
+        writeFields(heap, at, options, FIELDS, 'options');
+      }
+      this.check(c.joy_world_debug_lines(this.pointer, at, result));
+    } finally {
+      heap.release(top);
+    }
+    const length = LINE_FLOATS * heap.i32[(result + JoyDebugLines.line_count) >>> 2];
+    const positions = this.#positions.over(
+      heap,
+      heap.pointerAt(result + JoyDebugLines.positions),
+      length,
+    );
+    const colors = this.#colors.over(heap, heap.pointerAt(result + JoyDebugLines.colors), length);
+    if (this.#lines?.positions !== positions || this.#lines.colors !== colors) {
+      this.#lines = { positions, colors };
+    }
+    return this.#lines;
+  }
+}
