@@ -11,6 +11,7 @@ export function mix(word: number): number {
 
 /** Seeded numbers, from arithmetic that every JavaScript engine must do alike. */
 export class Random {
+  readonly #bits = new DataView(new ArrayBuffer(4));
   #state: number;
 
   constructor(seed: number) {
@@ -37,5 +38,13 @@ export class Random {
    */
   stir(hash: string): void {
     this.#state ^= Number.parseInt(hash.slice(-8), 16);
+  }
+
+  /** The same for an answer that is no part of the state: a query's, or an event. */
+  absorb(...values: number[]): void {
+    for (const value of values) {
+      this.#bits.setFloat32(0, value);
+      this.#state = mix(this.#state ^ this.#bits.getUint32(0)) | 0;
+    }
   }
 }

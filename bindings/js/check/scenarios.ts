@@ -1,8 +1,10 @@
 import type { Joysim } from '../index.js';
 import { heap } from './scenarios/heap.js';
+import { machines } from './scenarios/machines.js';
 import { maths } from './scenarios/maths.js';
 import { rollback } from './scenarios/rollback.js';
 import { stacks } from './scenarios/stacks.js';
+import { terrain } from './scenarios/terrain.js';
 import { vehicles } from './scenarios/vehicles.js';
 
 /**
@@ -12,4 +14,12 @@ import { vehicles } from './scenarios/vehicles.js';
 export type Scenario = (sim: Joysim, steps: number) => string;
 
 /** A feature adds a file and an entry here, then runs `make golden`. */
-export const SCENARIOS: Record<string, Scenario> = { heap, stacks, vehicles, rollback, maths };
+export const SCENARIOS: Record<string, Scenario> = {
+  heap,
+  stacks,
+  vehicles,
+  terrain,
+  machines,
+  rollback,
+  maths,
+};

@@ -144,7 +144,7 @@ export class WorldBodies extends WorldTime {
     this.check(this.heap.c.joy_world_wake_body(this.pointer, checkBody(body)));
   }
 
-  /** Stops the body and puts it to sleep, with all that it touches or is joined to. */
+  /** Stops it and puts it to sleep, with all that is joined to it. What is awake and touches it wakes it. */
   sleepBody(body: Body): void {
     this.check(this.heap.c.joy_world_sleep_body(this.pointer, checkBody(body)));
   }

@@ -3,6 +3,17 @@
 import fc from 'fast-check';
 import * as any from './values.mjs';
 
+/** A body's options, with the volume of a Shape in its place. */
+function optionsOf(world, body) {
+  const options = world.bodyOptions(body);
+  if (typeof options?.shape !== 'object') {
+    return options;
+  }
+  const { volume } = options.shape;
+  options.shape.dispose();
+  return { ...options, shape: { volume } };
+}
+
 /** `run(game, ...values)` makes the call, and gives its outcome with no handle left in it. */
 const call = (parameters, run, weight = 1) => ({ parameters, run, weight });
 
@@ -17,8 +28,21 @@ function onBody(parameterLists, suits) {
   return Object.fromEntries(entries);
 }
 
+/** The same for a joint. */
+function onJoint(parameterLists) {
+  const entries = Object.entries(parameterLists).map(([name, parameters]) => [
+    name,
+    call([any.joint, ...parameters], (game, joint, ...values) =>
+      game.world[name](game.pickJoint(joint), ...values),
+    ),
+  ]);
+  return Object.fromEntries(entries);
+}
+
 const isVehicle = (world, body) => world.isVehicle(body);
-const isKinematic = (world, body) => world.bodyOptions(body).kinematic;
+const isCharacter = (world, body) => world.characterState(body) !== null;
+const isKinematic = (world, body) => optionsOf(world, body).kinematic;
+const isDynamic = (world, body) => world.bodyMass(body) > 0;
 const input = any.someOf({
   throttle: any.number(-2, 2),
   steer: any.number(-2, 2),
@@ -28,16 +52,32 @@ const input = any.someOf({
 export const CHANGES = {
   createBody: call(
     [any.bodyOptions],
-    (game, options) => game.add(game.world.createBody(options)),
+    (game, options) => game.add(game.withShape(options, (made) => game.world.createBody(made))),
     5,
   ),
   createVehicle: call([any.bodyOptions, any.vehicleOptions], (game, chassis, options) =>
-    game.add(game.world.createVehicle(chassis, options)),
+    game.add(game.withShape(chassis, (made) => game.world.createVehicle(made, options))),
   ),
+  createHeightfieldBody: call([any.heightfieldOptions], (game, options) =>
+    game.add(game.world.createHeightfieldBody(options)),
+  ),
+  createCharacter: call([any.characterOptions], (game, options) =>
+    game.add(game.world.createCharacter(options)),
+  ),
+  createJoint: call(
+    [any.maybe(any.body), any.body, any.jointOptions],
+    (game, a, b, options) => {
+      const bodies = { bodyA: a === undefined ? a : game.pick(a), bodyB: game.pick(b, isDynamic) };
+      return game.joints.push(game.world.createJoint({ ...options, ...bodies }));
+    },
+    4,
+  ),
+  ...onJoint({ updateJoint: [any.jointChanges], removeJoint: [] }),
   removeBody: call([any.body], (game, body) => game.world.removeBody(game.pick(body)), 2),
   updateBody: call(
     [any.body, any.bodyChanges],
-    (game, body, changes) => game.world.updateBody(game.pick(body), changes),
+    (game, body, changes) =>
+      game.withShape(changes, (made) => game.world.updateBody(game.pick(body), made)),
     3,
   ),
   ...onBody({
@@ -48,7 +88,12 @@ export const CHANGES = {
     applyImpulse: [any.vector(20), any.maybe(any.point)],
     applyTorque: [any.vector(50)],
     applyAngularImpulse: [any.vector(5)],
+    wakeBody: [],
+    sleepBody: [],
   }),
+  setGravity: call([any.vector(10)], ({ world }, gravity) => world.setGravity(gravity)),
+  shiftOrigin: call([any.vector(0.5)], ({ world }, origin) => world.shiftOrigin(origin)),
+  ...onBody({ setCharacterInput: [any.characterInput] }, isCharacter),
   ...onBody({ moveKinematic: [any.placement] }, isKinematic),
   ...onBody({ setVehicleInput: [input], setVehicleTuning: [any.tuning] }, isVehicle),
 };
@@ -57,16 +102,43 @@ const ray = fc.tuple(any.point, any.vector(3));
 const property = (name) => [name, call([], ({ world }) => world[name])];
 const view = (name) => [name, call([], ({ world }) => Array.from(world[name]))];
 const withoutValues = (...names) => Object.fromEntries(names.map((name) => [name, []]));
+const hitOf = (game, hit) => hit && { ...hit, body: game.numberOf(hit.body) };
+
+/** A call whose `run` takes query options before its values. */
+const query = (parameters, run) =>
+  call(
+    [any.queryOptions, any.body, ...parameters],
+    (game, options, ignored, ...values) =>
+      run(game, { ...options, ignore: game.pick(ignored) }, ...values),
+    4,
+  );
 
 /** These give the same answer in equal worlds, and change nothing. */
 export const QUERIES = {
-  raycast: call(
-    [ray, any.body, fc.constantFrom(-1, 1, 2)],
-    (game, [from, to], ignored, mask) => {
-      const hit = game.world.raycast(from, to, { mask, ignore: game.pick(ignored) });
-      return hit && { ...hit, body: game.numberOf(hit.body) };
-    },
-    4,
+  raycast: query([ray], (game, options, [from, to]) =>
+    hitOf(game, game.world.raycast(from, to, options)),
+  ),
+  raycastAll: query([ray], (game, options, [from, to]) =>
+    game.world.raycastAll(from, to, options).map((hit) => hitOf(game, hit)),
+  ),
+  shapeCast: query([any.queryShape, any.vector(3)], (game, options, shape, to) =>
+    hitOf(
+      game,
+      game.withShape(shape, (made) => game.world.shapeCast(made, to, options)),
+    ),
+  ),
+  overlap: query([any.queryShape], (game, options, shape) =>
+    game
+      .withShape(shape, (made) => game.world.overlap(made, options))
+      .map((body) => game.numberOf(body)),
+  ),
+  closestPoint: query(
+    [any.point, any.maybe(any.number(0, 2))],
+    (game, options, point, maxDistance) =>
+      hitOf(game, game.world.closestPoint(point, { ...options, maxDistance })),
+  ),
+  debugLines: call([], ({ world }) =>
+    Object.values(world.debugLines()).map((view) => view.slice()),
   ),
   raycastBatch: call(
     [fc.array(ray)],
@@ -87,22 +159,46 @@ export const QUERIES = {
     const state = game.world.wheelState(game.pick(body, isVehicle), wheel);
     return state && { ...state, ground: game.numberOf(state.ground) };
   }),
+  characterState: call([any.body], (game, body) => {
+    const state = game.world.characterState(game.pick(body, isCharacter));
+    return state && { ...state, ground: game.numberOf(state.ground) };
+  }),
+  bodyOptions: call([any.body], (game, body) => optionsOf(game.world, game.pick(body))),
+  jointOptions: call([any.joint], (game, joint) => {
+    const options = game.world.jointOptions(game.pickJoint(joint));
+    return (
+      options && {
+        ...options,
+        bodyA: game.numberOf(options.bodyA),
+        bodyB: game.numberOf(options.bodyB),
+      }
+    );
+  }),
+  findJoint: call([any.key], (game, key) => game.joints.indexOf(game.world.findJoint(key))),
+  joints: call([], (game) => game.world.joints().map((joint) => game.joints.indexOf(joint))),
+  ...onJoint(withoutValues('containsJoint', 'jointKey', 'jointState')),
+  ...Object.fromEntries(['jointCount', 'gravity'].map(property)),
   ...Object.fromEntries(
     ['bodyCount', 'awakeBodyCount', 'vehicleCount', 'tickCount', 'fixedStep'].map(property),
   ),
   ...Object.fromEntries(['poses', 'slotKeys'].map(view)),
-  ...onBody(withoutValues('containsBody', 'bodyKey', 'bodyMass', 'bodyOptions', 'slotOf')),
+  ...onBody(withoutValues('containsBody', 'bodyKey', 'bodyMass', 'isAsleep', 'slotOf')),
   ...onBody(withoutValues('bodyPosition', 'bodyQuaternion', 'bodyRotation', 'bodyTransform')),
-  ...onBody(withoutValues('bodyVelocity', 'bodyAngularVelocity', 'isVehicle')),
+  ...onBody(withoutValues('bodyVelocity', 'bodyAngularVelocity', 'bodyCenterOfMass', 'isVehicle')),
   ...onBody(withoutValues('vehicleSpeed', 'vehicleTuning', 'wheelTransforms'), isVehicle),
   ...onBody(withoutValues('wheelCount', 'groundedWheelCount'), isVehicle),
 };
 
-/** These depend on the frame rate, so their answers are not compared. They change nothing either. */
+/**
+ * These depend on the frame rate, so their answers are not compared. They change nothing either. Events
+ * and contacts are compared in the afterTick hook, where they cover one step.
+ */
 export const PRESENTATION = {
   present: call([any.number(0, 1)], ({ world }, fraction) => world.present(fraction)),
   ...Object.fromEntries([property('interpolation'), view('presentedPoses')]),
-  ...onBody(withoutValues('interpolatedBodyTransform')),
+  ...Object.fromEntries([property('events'), property('eventCount'), view('movedSlots')]),
+  readEvent: call([fc.nat(3)], ({ world }, index) => world.readEvent(index, {})),
+  ...onBody(withoutValues('interpolatedBodyTransform', 'contactsOf')),
   ...onBody(withoutValues('interpolatedWheelTransforms'), isVehicle),
 };
 

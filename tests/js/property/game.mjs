@@ -6,12 +6,19 @@ import { CALLS, CHANGES } from './calls.mjs';
 /** Picks from here up take any handle ever issued, stale ones too. */
 const FIRST_CARELESS_PICK = 90;
 
+function choose(choice, suitable, all) {
+  const pool = choice < FIRST_CARELESS_PICK && suitable.length > 0 ? suitable : all;
+  return pool[choice % pool.length] ?? 0;
+}
+
 export class Game {
   handles = [];
+  joints = [];
 
   /** `tally(name, isAccepted)` hears of every call. */
-  constructor(world, tally) {
-    this.world = world;
+  constructor(sim, options, tally) {
+    this.sim = sim;
+    this.world = sim.createPhysicsWorld(options);
     this.tally = tally;
   }
 
@@ -31,8 +38,48 @@ export class Game {
   pick(choice, suits = () => true) {
     const { world, handles } = this;
     const suitable = handles.filter((body) => world.containsBody(body) && suits(world, body));
-    const pool = choice < FIRST_CARELESS_PICK && suitable.length > 0 ? suitable : handles;
-    return pool[choice % pool.length] ?? 0;
+    return choose(choice, suitable, handles);
+  }
+
+  pickJoint(choice) {
+    return choose(choice, this.world.joints(), this.joints);
+  }
+
+  /** Uses options whose `shape` may be [maker, argument], and disposes of the Shape at once. */
+  withShape(options, use) {
+    const shapes = [];
+    const realise = (given) => {
+      if (!Array.isArray(given.shape)) {
+        return given;
+      }
+      const [maker, argument] = given.shape;
+      shapes.push(
+        this.sim[maker](maker === 'createCompoundShape' ? argument.map(realise) : argument),
+      );
+      return { ...given, shape: shapes.at(-1) };
+    };
+    try {
+      return use(realise(options));
+    } finally {
+      for (const shape of shapes) {
+        shape.dispose();
+      }
+    }
+  }
+
+  /** The events and contacts on show. A loaded copy has other handles for what has gone. */
+  news() {
+    const { world, joints } = this;
+    const name = (body) => (world.containsBody(body) ? this.numberOf(body) : 'gone');
+    const events = world.events.map(({ a, b, joint, ...rest }) =>
+      joint
+        ? { ...rest, joint: world.containsJoint(joint) ? joints.indexOf(joint) : 'gone' }
+        : { ...rest, a: name(a), b: name(b) },
+    );
+    const contacts = world
+      .bodies()
+      .map((body) => Object.values(world.contactsOf(body)).map((list) => list.map(name)));
+    return { events, contacts };
   }
 
   /** Gives `{ value }`, or `{ code, path }` if the call is refused. */
@@ -66,18 +113,47 @@ export class Game {
     } else {
       const hook = (calls) => (tick) =>
         outcomes.push(tick, ...calls.map((call) => this.call(call)));
-      this.advance(action, { beforeTick: hook(action.before), afterTick: hook(action.after) });
+      const afterTick = (tick) => {
+        outcomes.push(this.news());
+        hook(action.after)(tick);
+      };
+      this.advance(action, { beforeTick: hook(action.before), afterTick });
     }
     return { outcomes, hash: this.world.hash() };
   }
+}
+
+/** A game that only ticks, and holds its world to ending each contact that it starts, once. */
+export class QuietGame extends Game {
+  #open = new Set();
 
   advance({ ticks }, { beforeTick, afterTick }) {
     for (let i = 0; i < ticks; i++) {
       const tick = this.world.tickCount;
       beforeTick(tick);
       this.world.tick();
+      this.#audit();
       afterTick(tick);
     }
+  }
+
+  #audit() {
+    const { world } = this;
+    for (const { type } of world.events) {
+      this.tally(type, true);
+    }
+    for (const { type, a, b } of world.events.filter(({ joint }) => !joint)) {
+      const pair = type.startsWith('sensor') ? `${a} ${b} sensed` : [a, b].sort().join(' ');
+      const isStart = type === 'contactStart' || type === 'sensorEnter';
+      assert.notEqual(this.#open.has(pair), isStart, `${type} is out of turn`);
+      this.#open[isStart ? 'add' : 'delete'](pair);
+    }
+    for (const pair of this.#open) {
+      const [a, b] = pair.split(' ').map(Number);
+      const lists = (body, other) => world.contactsOf(body).touching.includes(other);
+      assert.ok(lists(a, b) || lists(b, a), 'a contact has gone with no event');
+    }
+    assert.ok(world.poses.every(Number.isFinite), 'a pose is not finite');
   }
 }
 
@@ -92,27 +168,32 @@ export class RestlessGame extends Game {
 
   /** A checkpoint, with what the game itself must remember. It takes over `old`'s memory. */
   mark(old) {
-    const { world, handles } = this;
+    const { world, handles, joints } = this;
+    const liveJoints = world.joints();
     return {
       checkpoint: world.checkpoint(old?.checkpoint),
       hash: world.hash(),
       handles: [...handles],
       slots: handles.map((body) => world.slotOf(body)),
+      joints: [...joints],
+      jointPlaces: joints.map((joint) => liveJoints.indexOf(joint)),
     };
   }
 
-  restore({ checkpoint, handles }) {
+  restore({ checkpoint, handles, joints }) {
     this.world.restore(checkpoint);
     this.handles = [...handles];
+    this.joints = [...joints];
   }
 
-  /** Goes on in a copy of the marked state, opened in `sim`. Dead handles become foreign ones. */
-  reload({ checkpoint, handles, slots }, sim, isNow) {
+  /** Goes on in a copy of the marked state. Dead handles become foreign ones. */
+  reload({ checkpoint, handles, slots, joints, jointPlaces }, isNow) {
     const saved = this.world.save(isNow ? undefined : checkpoint);
     this.world.dispose();
-    const world = sim.loadPhysicsWorld(saved);
+    const world = this.sim.loadPhysicsWorld(saved);
     const bySlot = new Map(world.bodies().map((body) => [world.slotOf(body), body]));
     this.handles = handles.map((body, index) => bySlot.get(slots[index]) ?? body);
+    this.joints = joints.map((joint, index) => world.joints()[jointPlaces[index]] ?? joint);
     this.world = world;
   }
 }

@@ -7,16 +7,31 @@ import fc from 'fast-check';
 import { loadJoysim } from 'joysim';
 import { assertParity } from '../parity/harness.mjs';
 import { anyCall, CALLS, CHANGES, PRESENTATION, QUERIES } from './calls.mjs';
-import { Game, RestlessGame } from './game.mjs';
+import { QuietGame, RestlessGame } from './game.mjs';
 import * as any from './values.mjs';
 
 const { JOYSIM_SEED = 1, JOYSIM_RUNS = 60 } = process.env;
 const MOST_MARKS = 3;
+const CREATIONS = Object.fromEntries(
+  Object.entries(CHANGES).filter(([name]) => name.startsWith('create')),
+);
+const EVENT_TYPES = [
+  'contactStart',
+  'contactEnd',
+  'sensorEnter',
+  'sensorExit',
+  'jointOverload',
+  'jointBreak',
+];
 
 const few = (arbitrary, maxLength) => fc.array(arbitrary, { maxLength, size: 'max' });
 const anyHook = few(anyCall(CHANGES), 1);
 const anyAdvance = fc.record({
-  ticks: fc.integer({ min: 1, max: 12 }),
+  // Some are long enough for bodies to fall asleep.
+  ticks: fc.oneof(
+    { weight: 9, arbitrary: fc.integer({ min: 1, max: 12 }) },
+    { weight: 1, arbitrary: fc.constant(45) },
+  ),
   stepsPerFrame: any.between(0.3, 4),
   before: anyHook,
   after: anyHook,
@@ -37,10 +52,7 @@ const anyDisturbance = fc.oneof(
 
 const anyStory = fc.record({
   options: any.worldOptions,
-  opening: few(
-    anyCall({ createBody: CHANGES.createBody, createVehicle: CHANGES.createVehicle }),
-    30,
-  ),
+  opening: few(anyCall(CREATIONS), 40),
   turns: few(
     fc.tuple(anyAction, fc.oneof(fc.constant(null), fc.constant(null), anyDisturbance)),
     120,
@@ -52,9 +64,8 @@ class Run {
   marks = [];
 
   constructor(sim, options, tally) {
-    this.sim = sim;
-    this.twin = new Game(sim.createPhysicsWorld(options), tally);
-    this.game = new RestlessGame(sim.createPhysicsWorld(options), tally);
+    this.twin = new QuietGame(sim, options, tally);
+    this.game = new RestlessGame(sim, options, tally);
   }
 
   perform(action) {
@@ -97,16 +108,20 @@ class Run {
   }
 
   rewind(choice) {
-    const { handles } = this.game;
+    const { handles, joints } = this.game;
     const mark = this.chosenMark(choice);
     this.game.restore(mark);
     this.catchUpFrom(mark);
-    assert.deepEqual(this.game.handles, handles, 'the same calls gave other handles');
+    assert.deepEqual(
+      [this.game.handles, this.game.joints],
+      [handles, joints],
+      'the same calls gave other handles',
+    );
   }
 
   reload(choice) {
     const mark = choice === null ? this.mark() : this.chosenMark(choice);
-    this.game.reload(mark, this.sim, choice === null);
+    this.game.reload(mark, choice === null);
     this.dropMarks();
     this.catchUpFrom(mark);
   }
@@ -152,7 +167,12 @@ test('no disturbance changes what a world does, in wasm or in a native build', a
 
   const missingFrom = (seen, table) => Object.keys(table).filter((name) => !seen.has(name));
   assert.deepEqual(missingFrom(accepted, { ...CALLS, ...DISTURBANCES }), [], 'never accepted');
-  assert.deepEqual(missingFrom(refused, CHANGES), ['removeBody'], 'never refused');
+  assert.deepEqual(missingFrom(refused, CHANGES), ['removeJoint', 'removeBody'], 'never refused');
+  assert.deepEqual(
+    EVENT_TYPES.filter((type) => !accepted.has(type)),
+    [],
+    'never reported',
+  );
 });
 
 test('every public member of a world takes part', async () => {

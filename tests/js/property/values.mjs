@@ -6,7 +6,9 @@ const MISTAKES = [Number.NaN, Infinity, -1, 0, 1e30, 1e-30, '1', null];
 
 /** Evenly spread, unlike fc.double, whose values are nearly all tiny. */
 export const between = (low, high) =>
-  fc.integer({ min: low * 100, max: high * 100 }).map((hundredths) => hundredths / 100);
+  fc
+    .integer({ min: Math.round(low * 100), max: Math.round(high * 100) })
+    .map((hundredths) => hundredths / 100);
 
 export const orMistake = (arbitrary) =>
   fc.oneof(often(50, arbitrary), often(1, fc.constantFrom(...MISTAKES)));
@@ -14,6 +16,8 @@ export const orMistake = (arbitrary) =>
 export const number = (low, high) => orMistake(between(low, high));
 export const vector = (reach) => fc.tuple(...Array(3).fill(number(-reach, reach)));
 export const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
+const orNull = (arbitrary) => fc.option(arbitrary, { freq: 3 });
+const seldom = fc.nat(4).map((roll) => roll === 4);
 
 /** An object with any of these members. */
 export const someOf = (members) => fc.record(members, { requiredKeys: [], noNullPrototype: true });
@@ -21,6 +25,7 @@ const merged = (...parts) => fc.tuple(...parts).map((objects) => Object.assign({
 
 /** Stands for a handle: see Game.pick. */
 export const body = fc.nat(99);
+export const joint = body;
 export const key = fc.nat(30);
 
 /** Close together, so that bodies meet. */
@@ -35,34 +40,146 @@ export const placement = merged(
 );
 
 const size = number(0.1, 1);
-const shape = fc.oneof(
+const primitive = fc.oneof(
   often(4, someOf({ shape: fc.constant('box'), halfExtents: fc.tuple(size, size, size) })),
   often(3, fc.record({ shape: fc.constant('sphere'), radius: size })),
-  often(3, fc.record({ shape: fc.constant('capsule'), radius: size, halfHeight: size })),
+  often(
+    4,
+    fc.record({ shape: fc.constantFrom('capsule', 'cylinder'), radius: size, halfHeight: size }),
+  ),
   often(1, fc.constantFrom({ shape: 'plane' }, { shape: 'cube' })),
 );
+const filter = { category: fc.constantFrom(1, 2), mask: fc.constantFrom(-1, -1, 1, 2) };
+const surface = { ...filter, friction: number(0, 1), restitution: number(0, 1), sensor: seldom };
+const presence = {
+  key,
+  group: fc.nat(3),
+  contacts: fc.boolean(),
+  enabled: seldom.map((is) => !is),
+};
+
+/** A Shape as data, [maker, argument]: see Game.withShape. Some recur, so that bodies share them. */
+const made = (maker, argument) => fc.record({ shape: fc.tuple(fc.constant(maker), argument) });
+const cloud = (reach, minLength, maxLength) =>
+  fc
+    .array(fc.tuple(...Array(3).fill(between(-reach, reach))), { minLength, maxLength })
+    .map((points) => points.flat());
+const WEDGE = [-1, 0, -1, 1, 0, -1, -1, 0, 1, 1, 0, 1, 0, 1, -1, 0, 1, 1].map((x) => x / 2);
+const BOWL = {
+  positions: [0, 0, 0, -3, 1, -3, 3, 1, -3, 3, 1, 3, -3, 1, 3],
+  indices: [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1],
+};
+const stretch = someOf({ scale: fc.tuple(...Array(3).fill(number(0.3, 2))) });
+const hull = merged(
+  made('createHullShape', fc.oneof(fc.constant(WEDGE), cloud(0.7, 3, 14))),
+  stretch,
+);
+const part = merged(
+  fc.oneof(primitive, primitive, hull),
+  someOf({ position: vector(1), rotation: vector(3), ...surface }),
+);
+const compound = merged(
+  made('createCompoundShape', fc.array(part, { minLength: 1, maxLength: 3 })),
+  someOf({ scale: between(0.5, 1.5).map((scale) => [scale, scale, scale]) }),
+);
+const soup = fc.record({ positions: cloud(2, 9, 9) });
+const mesh = merged(made('createMeshShape', fc.oneof(fc.constant(BOWL), soup)), stretch);
+const shape = fc.oneof(often(8, primitive), often(3, hull), often(3, compound), often(1, mesh));
 const kind = fc.oneof(
   often(4, fc.record({ mass: number(0.1, 50) })),
   often(2, fc.record({ density: number(1, 100) })),
   often(1, fc.constantFrom({ kinematic: true }, { kinematic: true, mass: 0 })),
   often(1, fc.constantFrom({}, { mass: 0, kinematic: false })),
 );
+const axes = fc.tuple(seldom, seldom, seldom);
 const details = someOf({
-  key,
-  velocity: vector(8),
+  ...surface,
+  ...presence,
+  velocity: fc.oneof(often(5, vector(8)), often(1, vector(150))),
   angularVelocity: vector(5),
-  friction: number(0, 1),
-  restitution: number(0, 1),
   linearDamping: number(0, 0.9),
   angularDamping: number(0, 0.9),
   gravityScale: number(0, 2),
-  category: fc.constantFrom(1, 2),
-  mask: fc.constantFrom(-1, -1, 1, 2),
-  group: fc.nat(3),
+  centerOfMass: orNull(vector(0.3)),
+  lockPosition: axes,
+  lockRotation: axes,
+  bullet: seldom,
 });
 
-export const bodyOptions = merged(shape, kind, placement, details);
+export const bodyOptions = fc.oneof(
+  often(15, merged(shape, kind, placement, details)),
+  often(1, merged(mesh, someOf({ kinematic: fc.boolean() }), placement, details)),
+);
 export const bodyChanges = fc.oneof(shape, kind, placement, details, bodyOptions);
+
+export const heightfieldOptions = merged(
+  fc.record({
+    origin: fc.tuple(number(-3, -1), number(0, 0.5), number(-3, -1)),
+    spacing: fc.tuple(number(0.5, 2), number(0.5, 2)),
+    columns: orMistake(fc.constant(4)),
+    rows: fc.constant(3),
+    heights: fc.array(between(0, 1), { minLength: 12, maxLength: 12 }),
+  }),
+  someOf({ ...surface, ...presence }),
+);
+
+export const queryShape = merged(shape, placement);
+export const queryOptions = someOf({
+  mask: fc.constantFrom(-1, 1, 2),
+  includeSensors: fc.boolean(),
+});
+
+const anchors = fc.oneof(
+  someOf({ anchor: point }),
+  someOf({ anchorA: vector(1), anchorB: vector(1) }),
+);
+const drives = {
+  limits: orNull(fc.tuple(number(0, 0.5), number(0.5, 2))),
+  motor: orNull(fc.record({ speed: number(-3, 3), maxForce: number(0, 500) })),
+  spring: orNull(
+    merged(
+      fc.record({ hertz: number(0.5, 10), dampingRatio: number(0, 2) }),
+      someOf({ target: number(0, 1) }),
+    ),
+  ),
+};
+const ties = someOf({
+  overloadForce: number(0, 500),
+  breakForce: number(100, 5000),
+  collide: fc.boolean(),
+  key,
+});
+const JOINT_USES = {
+  ball: { ...drives, axis: vector(1), swingLimit: orNull(number(0, 3)) },
+  hinge: { ...drives, axis: vector(1) },
+  slider: { ...drives, axis: vector(1) },
+  fixed: {},
+  distance: drives,
+};
+export const jointOptions = fc.oneof(
+  ...Object.entries(JOINT_USES).map(([type, uses]) =>
+    merged(fc.constant({ type }), anchors, someOf(uses), ties),
+  ),
+);
+export const jointChanges = fc.oneof(anchors, someOf(drives), someOf(JOINT_USES.ball), ties);
+
+export const characterOptions = merged(
+  placement,
+  someOf({
+    ...filter,
+    ...presence,
+    radius: number(0.1, 0.5),
+    halfHeight: number(0, 0.8),
+    stepHeight: number(0, 0.5),
+    maxSlope: number(0, 1.5),
+    mass: number(1, 100),
+  }),
+);
+export const characterInput = someOf({
+  velocity: vector(6),
+  jump: number(0, 6),
+  verticalVelocity: number(-6, 6),
+});
 
 export const tuning = someOf({
   engineForce: number(0, 500),
@@ -89,4 +206,5 @@ export const worldOptions = someOf({
   fixedStep: fc.constantFrom(1 / 30, 1 / 60, 1 / 128),
   solverSubsteps: fc.integer({ min: 1, max: 6 }),
   maxContacts: fc.constantFrom(0, 0, 12),
+  sleep: fc.boolean(),
 });

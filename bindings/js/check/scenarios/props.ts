@@ -63,6 +63,20 @@ export function bodyOf(world: PhysicsWorld, key: number): Body {
   return world.findBody(key) as Body;
 }
 
+/** Makes the scenario depend on the last step's events, which no hash covers. */
+export function absorbEvents(world: PhysicsWorld, random: Random): void {
+  for (const event of world.events) {
+    if ('joint' in event) {
+      random.absorb(event.key ?? -1, event.force);
+    } else {
+      random.absorb(event.type.length, event.keyA ?? -1, event.keyB ?? -1);
+    }
+    if (event.type === 'contactStart') {
+      random.absorb(...event.point, ...event.normal, event.speed, event.impulse);
+    }
+  }
+}
+
 /** Plays and steps, then ends the world and gives its last hash. */
 export function playOut(
   world: PhysicsWorld,

@@ -2,7 +2,7 @@ import type { Joysim, PhysicsWorld } from '../../index.js';
 import { Random } from '../random.js';
 import { addCar, addPen, anyBody, bodyOf, finish } from './props.js';
 
-const BODY_COUNT = 40;
+const BODY_COUNT = 24;
 const CAR_KEY = BODY_COUNT;
 const STRETCH_STEPS = 20;
 const WRONG_STEPS = 8;
