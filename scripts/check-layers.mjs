@@ -17,7 +17,18 @@ const LAYERS = [
 const PUBLIC_HEADERS = {
   core: ['base', 'math', 'checkpoint'],
   geometry: ['shape'],
-  physics: ['world', 'body', 'query', 'vehicle', 'state', 'recording', 'event', 'joint', 'character', 'debug'],
+  physics: [
+    'world',
+    'body',
+    'query',
+    'vehicle',
+    'state',
+    'recording',
+    'event',
+    'joint',
+    'character',
+    'debug',
+  ],
   gameplay: ['level'],
   host: ['joysim'],
 };

@@ -44,11 +44,12 @@ function begin(engine, scene) {
     rays: { timed: () => world.castRays(rays, fractions) },
     readback: { before: step, timed: () => world.readPoses(poses) },
     snapshot: { before: step, timed: () => (calls++ % 2 ? world.restore() : world.save()) },
+    build: { before: () => world.removeMesh(), timed: () => world.addMesh(scene.mesh) },
   }[scene.measure];
   for (let i = 0; i < scene.settle; i++) {
     step();
   }
-  return { scene, world, poses, fractions, ...operation };
+  return { scene, world, poses, rays, fractions, ...operation };
 }
 
 /** Warms the engine up on a throwaway world, then builds the one to be measured. */

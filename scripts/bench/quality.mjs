@@ -152,6 +152,14 @@ const rays = () => ({
   },
 });
 
+const mesh = () => ({
+  result(run) {
+    run.world.step(); // Rapier's queries see a new collider only after a step
+    run.world.castRays(run.rays, run.fractions);
+    return rays().result(run);
+  },
+});
+
 /** The bodies fall freely, so every pose is known; 1% allows for the integrator. */
 const readback = () => ({
   result(run) {
@@ -217,6 +225,7 @@ export const checks = {
   chains,
   sleepy,
   rays,
+  mesh,
   readback,
   snapshot,
 };

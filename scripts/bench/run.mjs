@@ -5,7 +5,7 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { shortfalls } from './quality.mjs';
-import { sceneNames } from './scenes.mjs';
+import { canRun, sceneNames } from './scenes.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const median = (xs) => {
@@ -143,9 +143,10 @@ if (!json) {
 
 const results = {};
 for (const scene of scenes) {
-  const rotated = (run) => engines.map((_, k) => engines[(k + run) % engines.length]);
+  const able = engines.filter((engine) => canRun(engine, scene));
+  const rotated = (run) => able.map((_, k) => able[(k + run) % able.length]);
   const row = summarise(
-    engines,
+    able,
     Array.from({ length: runs }, (_, run) => measure(scene, rotated(run))),
   );
   results[scene] = row;

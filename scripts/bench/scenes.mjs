@@ -10,7 +10,7 @@ const common = {
   fixed: [],
   bodies: [],
   joints: [],
-  measure: 'step', // the timed operation: step | rays | readback | snapshot
+  measure: 'step', // the timed operation: step | rays | readback | snapshot | build
   settle: 1, // untimed steps before the timed frames
 };
 
@@ -95,19 +95,38 @@ function pyramid(base, x, z) {
 }
 
 /** Bumps in a shallow bowl, which keeps rolling bodies on the field. */
+const bowl = (rand, x, z) =>
+  0.001 * (x * x + z * z) + 0.8 * Math.sin(0.45 * x) * Math.cos(0.3 * z) + rand(-0.08, 0.08);
+
 function terrain() {
   const rand = prng(5),
     n = 129;
-  const heights = list(n * n, (i) => {
-    const x = (i % n) - 64,
-      z = Math.floor(i / n) - 64;
-    return (
-      0.001 * (x * x + z * z) + 0.8 * Math.sin(0.45 * x) * Math.cos(0.3 * z) + rand(-0.08, 0.08)
-    );
-  });
+  const heights = list(n * n, (i) => bowl(rand, (i % n) - 64, Math.floor(i / n) - 64));
   return {
     fixed: [body({ type: 'heightfield', n, cell: 1, heights }, [0, 0, 0])],
     bodies: cloud(rand, 1000, 23, mixed, 3, 5),
+  };
+}
+
+/** The bowl as 100,000 triangles, and rays that show whether all of it was built. */
+function mesh() {
+  const rand = prng(6),
+    [columns, rows] = [251, 201];
+  const positions = list(columns * rows, (i) => {
+    const x = (i % columns) - 125,
+      z = Math.floor(i / columns) - 100;
+    return [x, bowl(rand, x, z), z];
+  });
+  const indices = list((columns - 1) * (rows - 1), (cell) => {
+    const a = cell + Math.floor(cell / (columns - 1));
+    return [a, a + columns, a + 1, a + 1, a + columns, a + columns + 1];
+  });
+  return {
+    mesh: {
+      positions: Float32Array.from(positions.flat()),
+      indices: Uint32Array.from(indices.flat()),
+    },
+    rays: list(10000, () => [rand(-125, 125), 40, rand(-100, 100), 0, -50, 0]).flat(),
   };
 }
 
@@ -168,6 +187,7 @@ const builders = {
   chains: () => ({ frames: 300, ...chains() }),
   sleepy: () => ({ settle: 60, frames: 1200, ...sleepy() }),
   rays: () => ({ measure: 'rays', frames: 30, ...rays() }),
+  mesh: () => ({ measure: 'build', frames: 10, ...mesh() }),
   small: () => ({ frames: 3000, ...bin(9, 50, 3, mixed) }),
   readback: () => ({
     measure: 'readback',
@@ -179,6 +199,16 @@ const builders = {
 
 export const sceneNames = Object.keys(builders);
 export const makeScene = (name) => ({ ...common, name, ...builders[name]() });
+
+/** Whether an engine's adapter can run the scene. */
+export const canRun = (engine, scene) => scene !== 'mesh' || /^(joysim|rapier)/.test(engine);
+
+/** 800 bodies to tumble on the mesh, for timing rollback. */
+export const levelScene = () => ({
+  ...makeScene('mesh'),
+  settle: 120,
+  bodies: cloud(prng(12), 800, 20, mixed, 3, 4),
+});
 
 /** One box on the ground, for timing start-up. */
 export const firstStepScene = { ...common, fixed: [ground(5)], bodies: [body(cube, [0, 0.5, 0])] };

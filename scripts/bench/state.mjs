@@ -1,8 +1,10 @@
-// node state.mjs: what exact state costs in the `snapshot` scene, as ratios within one run.
+// node state.mjs: what exact state costs in the `snapshot` scene and on a large mesh, as ratios within
+// one run.
 import { load } from './engines/joysim.mjs';
-import { makeScene } from './scenes.mjs';
+import { levelScene, makeScene } from './scenes.mjs';
 
 const ROUNDS = 300;
+const REWIND_STEPS = 8;
 const LEVEL_BODIES = 100_000;
 
 const engine = await load();
@@ -65,6 +67,24 @@ function recordingCost(world) {
   return median(ratios);
 }
 
+/** A checkpoint before each of 8 steps, then back to the second, so every round gains a step. */
+function rollbackCosts() {
+  const tumbling = levelScene();
+  const { world, addMesh } = engine.create(tumbling);
+  addMesh(tumbling.mesh);
+  world.tick(tumbling.settle);
+  const ring = Array.from({ length: REWIND_STEPS }, () => world.checkpoint());
+  const times = { step: [], checkpoint: [], restore: [] };
+  for (let round = 0; round < ROUNDS / 5; round++) {
+    for (const kept of ring) {
+      time(times.checkpoint, () => world.checkpoint(kept));
+      time(times.step, () => world.tick());
+    }
+    time(times.restore, () => world.restore(ring[1]));
+  }
+  return Object.fromEntries(Object.entries(times).map(([name, ms]) => [name, median(ms)]));
+}
+
 const [bare, level] = stateCosts([settledWorld(0), settledWorld(LEVEL_BODIES)]);
 console.log(`\nstate               ms   with ${LEVEL_BODIES} more fixed bodies`);
 for (const [name, ms] of Object.entries(bare)) {
@@ -75,3 +95,11 @@ for (const [name, ms] of Object.entries(bare)) {
 const share = bare.hash / (bare.checkpoint + bare.restore);
 console.log(`  hash over checkpoint and restore: ${share.toFixed(2)}`);
 console.log(`  recorded step over plain step: ${recordingCost(settledWorld(0)).toFixed(3)}`);
+
+const costs = rollbackCosts();
+console.log('\nrollback            ms   of 800 bodies on 100,000 triangles');
+for (const [name, ms] of Object.entries(costs)) {
+  console.log(`  ${name.padEnd(12)}${ms.toFixed(3).padStart(8)}`);
+}
+const overStep = (costs.checkpoint + costs.restore) / costs.step;
+console.log(`  checkpoint and restore over a step: ${overStep.toFixed(3)}`);

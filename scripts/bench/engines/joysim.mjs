@@ -36,6 +36,19 @@ function shapeOptions(sim, { type, half, radius, halfHeight, points }) {
   }
 }
 
+/** Where the bodies lie in `poses` and in the output, with neighbours joined into one copy. */
+function poseRuns(world, bodies) {
+  const runs = [];
+  for (const [i, body] of bodies.entries()) {
+    const from = 7 * world.slotOf(body);
+    if (runs.at(-1)?.end !== from) {
+      runs.push({ from, end: from, to: 7 * i });
+    }
+    runs.at(-1).end += 7;
+  }
+  return runs;
+}
+
 function create(sim, scene) {
   const world = sim.createPhysicsWorld({
     gravity: scene.gravity,
@@ -50,13 +63,10 @@ function create(sim, scene) {
 
   function add({ shape, p, q }, motion) {
     if (shape.type !== 'heightfield') {
-      return world.createBody({
-        ...shapeOptions(sim, shape),
-        ...material,
-        ...motion,
-        position: p,
-        quaternion: q,
-      });
+      const options = { ...shapeOptions(sim, shape), ...material, ...motion };
+      const body = world.createBody({ ...options, position: p, quaternion: q });
+      options.shape.dispose?.();
+      return body;
     }
     const { n, cell, heights } = shape,
       corner = (-(n - 1) * cell) / 2;
@@ -86,19 +96,23 @@ function create(sim, scene) {
     world.createJoint({ type: 'ball', bodyA: bodies[a], bodyB: bodies[b], anchorA, anchorB });
   }
 
-  const offsets = Int32Array.from(bodies, (body) => 7 * world.slotOf(body));
-  let segments, checkpoint;
+  const runs = poseRuns(world, bodies);
+  let segments, checkpoint, level;
   return {
     world,
     step: () => world.tick(),
     readPoses(out) {
       const { poses } = world;
-      for (let i = 0, o = 0; i < offsets.length; i++, o += 7) {
-        for (let k = 0, from = offsets[i]; k < 7; k++) {
-          out[o + k] = poses[from + k];
-        }
+      for (const { from, end, to } of runs) {
+        out.set(poses.subarray(from, end), to);
       }
     },
+    addMesh(mesh) {
+      const shape = sim.createMeshShape(mesh);
+      level = world.createBody({ shape, ...material });
+      shape.dispose();
+    },
+    removeMesh: () => level && world.removeBody(level),
     castRays(rays, fractions) {
       // scenes give origin and direction; joysim takes both ends
       segments ??= new Float32Array(rays.length);

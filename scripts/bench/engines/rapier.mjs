@@ -72,7 +72,7 @@ function create(R, scene, viaWorld) {
   const p = vec([0, 0, 0]),
     q = { ...p, w: 1 },
     ray = new R.Ray({ ...p }, { ...p });
-  let saved;
+  let saved, level;
   return {
     // World.step() is this public call plus a JS walk over every body and collider, which only
     // soft bodies need. The peer is measured at its best, without that walk.
@@ -107,6 +107,11 @@ function create(R, scene, viaWorld) {
         out[o + 6] = q.w;
       }
     },
+    // With no flags, which is its quickest build: it does not mend internal edges, as joysim does.
+    addMesh({ positions, indices }) {
+      level = world.createCollider(R.ColliderDesc.trimesh(positions, indices));
+    },
+    removeMesh: () => level && world.removeCollider(level, false),
     castRays(rays, out) {
       const { origin: from, dir } = ray;
       for (let i = 0, r = 0; i < out.length; i++, r += 6) {
