@@ -71,3 +71,35 @@ export function allocatedBytes(call) {
   }
   return bytes;
 }
+
+/** The corners of a box about the origin, as a flat list. */
+export function boxCorners(x, y = x, z = x) {
+  return [-x, x].flatMap((a) => [-y, y].flatMap((b) => [a, b, -z, a, b, z]));
+}
+
+/** A square at y = 0 about the origin, of `side` by `side` cells of 1 m with two triangles each. */
+export function flatMesh(side) {
+  const lines = side + 1;
+  const positions = new Float32Array(3 * lines * lines);
+  for (let i = 0; i < lines * lines; i++) {
+    positions.set([(i % lines) - side / 2, 0, Math.floor(i / lines) - side / 2], 3 * i);
+  }
+  const indices = new Uint32Array(6 * side * side);
+  for (let cell = 0; cell < side * side; cell++) {
+    const a = cell + Math.floor(cell / side);
+    indices.set([a, a + lines, a + 1, a + 1, a + lines, a + lines + 1], 6 * cell);
+  }
+  return { positions, indices };
+}
+
+/** The call throws 'invalid-argument' at this path, and the message names it. */
+export function assertRefused(call, path) {
+  assertFails(call, 'invalid-argument', path, new RegExp(path.replace(/[[\].]/g, '\\$&')));
+}
+
+/** Collects garbage until the condition holds, or long enough that it never will. */
+export async function collectUntil(done) {
+  for (let attempt = 0; attempt < 50 && !done(); attempt++) {
+    await collectGarbage();
+  }
+}

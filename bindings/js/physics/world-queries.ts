@@ -16,6 +16,7 @@ import type { Heap } from '../core/heap.js';
 import { readVec3, reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
 import { type Body, checkBody, keyOrNull, readHandles } from './handles.js';
 import { type Placement, writePlacedFields } from './placement.js';
+import { Shape } from './shape.js';
 import { PLACED_SHAPE_FIELDS, type ShapeOptions } from './shape-options.js';
 import { WorldMotion } from './world-motion.js';
 
@@ -95,6 +96,9 @@ function reserveQueryOptions(
 }
 
 function reserveQueryShape(heap: Heap, shape: ShapeOptions & Placement): Pointer {
+  if (shape instanceof Shape) {
+    throw invalid('shape', 'must be options such as { shape, position }, got the Shape itself');
+  }
   const at = heap.reserve(JoyQueryShape.SIZE);
   heap.c.joy_query_shape_defaults(at);
   writePlacedFields(heap, at, shape, PLACED_SHAPE_FIELDS, 'shape');

@@ -7,7 +7,7 @@ const sim = await loadJoysim();
 const weightless = () => sim.createPhysicsWorld({ gravity: [0, 0, 0] });
 const turnAboutY = (angle) => [0, Math.sin(angle / 2), 0, Math.cos(angle / 2)];
 
-/** Every option differs from its default, and 32 bits hold each number exactly. */
+/** Every option that leaves it free to move differs from its default. 32 bits hold each number. */
 const CAPSULE = {
   shape: 'capsule',
   radius: 0.25,
@@ -26,6 +26,13 @@ const CAPSULE = {
   category: 2 ** 31,
   mask: 0xfffffffe,
   group: 7,
+  centerOfMass: [0.125, 0.25, 0.375],
+  lockPosition: [false, false, false],
+  lockRotation: [false, false, false],
+  bullet: true,
+  sensor: true,
+  contacts: true,
+  enabled: true,
   key: Number.MAX_SAFE_INTEGER,
 };
 
@@ -48,6 +55,13 @@ test('the default body is a fixed 1 m cube', () => {
     category: 1,
     mask: 0xffffffff,
     group: 0,
+    centerOfMass: null,
+    lockPosition: [false, false, false],
+    lockRotation: [false, false, false],
+    bullet: false,
+    sensor: false,
+    contacts: false,
+    enabled: true,
   });
 });
 
@@ -57,6 +71,13 @@ test('every option reads back, and bodyOptions makes the same body again', () =>
   for (const options of [
     { shape: 'sphere', radius: 2, density: 3 },
     { shape: 'plane', key: 0 },
+    { shape: 'cylinder', radius: 2, halfHeight: 3, enabled: false, bullet: true },
+    {
+      mass: 1,
+      lockPosition: [true, false, false],
+      lockRotation: [false, true, true],
+      sensor: true,
+    },
     { shape: 'box', halfExtents: [1, 2, 3], kinematic: true },
   ]) {
     const read = world.bodyOptions(world.createBody(options));

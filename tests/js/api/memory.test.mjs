@@ -7,6 +7,7 @@ import {
   allocatedBytes,
   assertNear,
   collectGarbage,
+  collectUntil,
   UNDAMPED,
 } from '../support.mjs';
 
@@ -151,6 +152,24 @@ test('the calls of every frame make no garbage', async () => {
   addGround(world);
   const car = addCar(world);
   const platform = world.createBody({ kinematic: true, position: [50, 5, 0] });
+  const walker = world.createCharacter({ position: [20, 0.9, 0] });
+  const hinge = world.createJoint({
+    type: 'hinge',
+    bodyB: world.createBody({ mass: 1, position: [30, 5, 0] }),
+    overloadForce: 1,
+    key: 1,
+  });
+  world.createBody({ mass: 1, position: [40, 0.5, 0], contacts: true, key: 2 });
+  world.tick(5);
+  assert.deepEqual([...new Set(world.events.map(({ type }) => type))].sort(), [
+    'contactStart',
+    'jointOverload',
+  ]);
+  const [event, footing, strain] = [{}, {}, {}];
+  const [stride, drive] = [
+    { velocity: [0.001, 0, 0], jump: 0.25 },
+    { motor: { speed: 0.5, maxForce: 1.5 } },
+  ];
   const checkpoint = world.checkpoint();
   const [vector, out, wheels] = [[0.1, 0.2, 0.3], new Float32Array(4), new Float32Array(28)];
   const [placement, input] = [{ position: [0.5, 1.5, 0.5] }, { throttle: 0.5, steer: 0.25 }];
@@ -158,6 +177,21 @@ test('the calls of every frame make no garbage', async () => {
   // The smallest object, a boxed number, takes 12 bytes.
   const LESS_THAN_AN_OBJECT = 8;
   for (const call of [
+    () => {
+      for (let i = 0; i < world.eventCount; i++) {
+        world.readEvent(i, event);
+      }
+    },
+    () => world.events,
+    () => world.characterState(walker, footing),
+    () => world.setCharacterInput(walker, stride),
+    () => world.jointState(hinge, strain),
+    () => world.updateJoint(hinge, drive),
+    () => world.bodyCenterOfMass(car, out),
+    () => world.isAsleep(car),
+    () => world.wakeBody(car),
+    () => world.movedSlots,
+    () => world.debugLines(),
     () => world.tick(),
     () => world.step(0.004),
     () => world.step(0.004, hooks),
@@ -180,12 +214,6 @@ test('the calls of every frame make no garbage', async () => {
   }
   assert.ok(steadyBytesPerCall(() => world.bodyPosition(car), 500, 0) > 12, 'garbage is noticed');
 });
-
-async function collectUntil(done) {
-  for (let attempt = 0; attempt < 50 && !done(); attempt++) {
-    await collectGarbage();
-  }
-}
 
 const LEVEL = {
   version: 1,

@@ -17,6 +17,9 @@ const CHANGES = {
   applyImpulse: [UP],
   applyTorque: [UP],
   applyAngularImpulse: [UP],
+  wakeBody: [],
+  sleepBody: [],
+  setCharacterInput: [{ jump: 1 }],
   setVehicleInput: [{ throttle: 1 }],
   setVehicleTuning: [{ engineForce: 1 }],
 };
@@ -26,6 +29,10 @@ const ANSWERS = {
   removeBody: false,
   containsBody: false,
   isVehicle: false,
+  isAsleep: false,
+  contactsOf: { touching: [], started: [], ended: [] },
+  characterState: null,
+  bodyCenterOfMass: null,
   slotOf: -1,
   bodyMass: 0,
   vehicleSpeed: 0,
@@ -55,7 +62,7 @@ function members(object) {
   return [...own.filter(([name]) => name !== 'constructor'), ...members(parent)];
 }
 
-test('a stale, foreign or made-up handle changes nothing and is answered as absent', () => {
+test("a stale, foreign, made-up or joint's handle changes nothing and is answered as absent", () => {
   const world = sim.createPhysicsWorld();
   const stale = addCar(world);
   assert.equal(world.removeBody(stale), true);
@@ -64,9 +71,11 @@ test('a stale, foreign or made-up handle changes nothing and is answered as abse
   );
   assert.ok([stale, ...live].every(Number.isSafeInteger));
   const foreign = sim.createPhysicsWorld().createBody();
+  const joint = world.createJoint({ type: 'ball', bodyB: live[0] });
   const hash = world.hash();
   for (const handle of [
     stale,
+    joint,
     foreign,
     0,
     3,
@@ -82,7 +91,7 @@ test('a stale, foreign or made-up handle changes nothing and is answered as abse
         () => world[method](handle, ...args),
         'unknown-handle',
         undefined,
-        /body|vehicle/,
+        /body|vehicle|character/,
       );
     }
     for (const [method, answer] of Object.entries(ANSWERS)) {
@@ -109,12 +118,18 @@ test('a handle that is no number is refused, not converted', () => {
   }
 });
 
-test('all of a disposed world throws disposed, but for dispose, removeBody and containsBody', () => {
+test('all of a disposed world throws disposed, but for dispose, remove and contains', () => {
   const world = sim.createPhysicsWorld();
   const body = world.createBody({ mass: 1 });
   world.dispose();
   sim.createPhysicsWorld().createBody({ mass: 1 }); // takes over the memory
-  const harmless = { dispose: undefined, removeBody: false, containsBody: false };
+  const harmless = {
+    dispose: undefined,
+    removeBody: false,
+    containsBody: false,
+    removeJoint: false,
+    containsJoint: false,
+  };
   const internal = ['owner', 'check'];
   const all = members(world).filter(([name]) => !internal.includes(name));
   assert.ok(all.length > Object.keys({ ...CHANGES, ...ANSWERS }).length);
@@ -154,6 +169,16 @@ test('bad input throws at the call and names the argument, and the world goes on
     [{ shape: 'cube' }, 'shape'],
     [{ shape: 'toString' }, 'shape'],
     [{ kinematic: 1 }, 'kinematic'],
+    [{ shape: 'cylinder', halfHeight: 0 }, 'halfHeight'],
+    [{ centerOfMass: [0, Number.NaN, 0] }, 'centerOfMass'],
+    [{ centerOfMass: 0 }, 'centerOfMass'],
+    [{ lockPosition: true }, 'lockPosition'],
+    [{ lockPosition: [true, true] }, 'lockPosition'],
+    [{ lockRotation: [1, 0, 1] }, 'lockRotation'],
+    [{ bullet: 'yes' }, 'bullet'],
+    [{ sensor: 1 }, 'sensor'],
+    [{ contacts: null }, 'contacts'],
+    [{ enabled: 0 }, 'enabled'],
     [{ category: 2 ** 32 }, 'category'],
     [{ mask: 1.5 }, 'mask'],
     [{ mask: -(2 ** 31) - 1 }, 'mask'],
@@ -258,6 +283,23 @@ test('a getter that disposes the world makes the call throw disposed', () => {
     (world, body, vector) => world.updateBody(body, { position: vector }),
     (world, body, vector) => world.applyForce(body, UP, vector),
     (world, _, vector) => world.raycast(UP, vector),
+    (world, _, vector) => world.raycastAll(UP, vector),
+    (world, _, vector) => world.shapeCast({}, vector),
+    (world, _, vector) => world.overlap({ position: vector }),
+    (world, _, vector) => world.closestPoint(vector),
+    (world, _, vector) => world.setGravity(vector),
+    (world, _, vector) => world.shiftOrigin(vector),
+    (world, _, vector) => world.createCharacter({ position: vector }),
+    (world, body, vector) => world.setCharacterInput(body, { velocity: vector }),
+    (world, bodyB, vector) => world.createJoint({ type: 'ball', bodyB, anchor: vector }),
+    (world, _, origin) =>
+      world.createHeightfieldBody({
+        origin,
+        spacing: [1, 1],
+        columns: 2,
+        rows: 2,
+        heights: [0, 0, 0, 0],
+      }),
     (world, body, vector) =>
       world.setVehicleInput(body, {
         get steer() {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { runInNewContext } from 'node:vm';
 import { loadJoysim } from 'joysim';
-import { assertFails, assertNear } from '../support.mjs';
+import { assertFails, assertNear, assertRefused, boxCorners } from '../support.mjs';
 
 const sim = await loadJoysim();
 const ABOVE = [0, 10, 0];
@@ -103,4 +103,142 @@ test("rays that view joysim's own memory survive its growth", async () => {
   world.raycastBatch(rays, { fractions }, { ignore: Array(300000).fill(0) });
   assert.equal(rays.length, 0, 'the memory grew');
   assertNear(fractions, [0.45]);
+});
+
+test('raycastAll gives each body once, nearest first', () => {
+  const { world, upper, lower } = twoCubes();
+  const hits = world.raycastAll(BELOW, ABOVE);
+  assert.deepEqual(hits, [
+    world.raycast(BELOW, ABOVE),
+    world.raycast(BELOW, ABOVE, { ignore: lower }),
+  ]);
+  assert.deepEqual(
+    [hits[0].body, hits[1].body, world.raycastAll(ABOVE, ABOVE)],
+    [lower, upper, []],
+  );
+});
+
+test('each kind of shape is cast from its placement', () => {
+  const { world, upper } = twoCubes();
+  const hull = sim.createHullShape(boxCorners(0.25));
+  for (const [shape, reach] of [
+    [{ shape: 'sphere', radius: 1 }, 1],
+    [{ halfExtents: [2, 0.1, 0.1], rotation: [0, 0, Math.PI / 2] }, 2],
+    [{ shape: 'capsule', radius: 0.25, halfHeight: 1 }, 1.25],
+    [{ shape: 'cylinder', radius: 0.25, halfHeight: 1, quaternion: [1, 0, 0, 1] }, 0.25],
+    [{ shape: hull, scale: [1, 3, 1] }, 0.75],
+    [{ shape: sim.createCompoundShape([{ position: [0, -1, 0] }]) }, 1.5],
+  ]) {
+    const { body, key, point, normal, distance, fraction } = world.shapeCast(
+      { ...shape, position: ABOVE },
+      BELOW,
+    );
+    assert.deepEqual([body, key], [upper, 12]);
+    assertNear(
+      [point[1], ...normal, distance, 20 * fraction],
+      [5.5, 0, 1, 0, 4.5 - reach, 4.5 - reach],
+      0.005,
+    );
+    assert.equal(world.shapeCast({ ...shape, position: ABOVE }, [9, 10, 0]), null);
+  }
+});
+
+test('closestPoint looks as far as maxDistance', () => {
+  const { world, lower } = twoCubes();
+  const { body, point, normal, distance } = world.closestPoint([3.5, 0, 4.5]);
+  assert.equal(body, lower);
+  assertNear([...point, ...normal, distance], [0.5, 0, 0.5, 0.6, 0, 0.8, 5], 1e-4);
+  const within = (maxDistance) => world.closestPoint([3.5, 0, 4.5], { maxDistance })?.body;
+  assert.deepEqual([4.9, 5.1, Infinity, undefined].map(within), [undefined, lower, lower, lower]);
+});
+
+test('every query obeys mask, ignore and includeSensors, and none changes the hash', () => {
+  const { world, upper, lower } = twoCubes();
+  const sensor = world.createBody({ position: [0, 8, 0], sensor: true });
+  const hash = world.hash();
+  for (const first of [
+    (options) => world.raycast(ABOVE, BELOW, options).body,
+    (options) => world.raycastAll(ABOVE, BELOW, options)[0].body,
+    (options) => world.shapeCast({ position: ABOVE }, BELOW, options).body,
+    (options) => world.closestPoint(ABOVE, options).body,
+    (options) => {
+      const bodies = world.overlap({ halfExtents: [1, 20, 1] }, options);
+      return bodies.includes(sensor) ? sensor : bodies[0];
+    },
+    (options) => {
+      const out = { fractions: new Float32Array(1), bodies: new Float64Array(1) };
+      world.raycastBatch(Float32Array.of(...ABOVE, ...BELOW), out, options);
+      return out.bodies[0];
+    },
+  ]) {
+    assert.deepEqual(
+      [undefined, { mask: 1 }, { ignore: [upper] }, { includeSensors: true }].map(first),
+      [upper, lower, lower, sensor],
+    );
+    assertRefused(() => first({ includeSensors: 1 }), 'includeSensors');
+    assertFails(() => first({ sensors: true }), 'invalid-argument', 'sensors', /includeSensors\?/);
+  }
+  assert.equal(world.hash(), hash);
+});
+
+test('a query refuses a bad shape, point or distance by name', () => {
+  const { world } = twoCubes();
+  const mesh = sim.createMeshShape({ positions: [0, 0, 0, 0, 0, 1, 1, 0, 0] });
+  for (const [shape, path] of [
+    [undefined, 'shape'],
+    ['sphere', 'shape'],
+    [{ shape: 'plane' }, 'shape'],
+    [{ shape: mesh }, 'shape'],
+    [{ shape: 'sphere', radius: Number.NaN }, 'radius'],
+    [{ position: [0, Infinity, 0] }, 'position'],
+    [{ rotation: [0, 0, 0], quaternion: [0, 0, 0, 1] }, 'quaternion'],
+    [{ mass: 1 }, 'mass'],
+  ]) {
+    assertRefused(() => world.overlap(shape), path);
+    assertRefused(() => world.shapeCast(shape, BELOW), path);
+  }
+  // A Shape has no options of its own, and must not pass for the default box.
+  assertRefused(() => world.overlap(mesh), 'shape');
+  for (const point of [undefined, [0, 0], [0, Number.NaN, 0]]) {
+    assertRefused(() => world.shapeCast({}, point), 'to');
+    assertRefused(() => world.closestPoint(point), 'point');
+  }
+  for (const maxDistance of [-1, Number.NaN, '1', null]) {
+    assertRefused(() => world.closestPoint(ABOVE, { maxDistance }), 'maxDistance');
+  }
+  assertRefused(() => world.raycastAll(ABOVE, BELOW, { maxDistance: 1 }), 'maxDistance');
+});
+
+test('debug lines are views of the twelve edges of a box, and of what else is asked for', () => {
+  const world = sim.createPhysicsWorld();
+  assert.deepEqual(world.debugLines(), {
+    positions: new Float32Array(0),
+    colors: new Float32Array(0),
+  });
+  world.createBody({ halfExtents: [1, 2, 3] });
+  const { positions, colors } = world.debugLines();
+  assert.equal(positions.buffer, world.poses.buffer);
+  assert.deepEqual(Array.from(positions, Math.abs), Array(24).fill([1, 2, 3]).flat());
+  assert.ok(colors.length === 72 && colors.every((level) => level > 0 && level <= 1));
+
+  world.createBody({ mass: 1, position: [0, 2.5, 0] });
+  world.createJoint({
+    type: 'ball',
+    bodyB: world.createBody({ mass: 1, position: [9, 0, 0] }),
+    anchor: [9, 2, 0],
+  });
+  world.tick(10);
+  const hash = world.hash();
+  const count = (options) => world.debugLines(options).positions.length / 6;
+  const none = { shapes: false, contacts: false, joints: false };
+  const [shapes, contacts, joints] = Object.keys(none).map((name) =>
+    count({ ...none, [name]: true }),
+  );
+  assert.deepEqual(
+    [count(none), shapes, contacts, joints > 0, count()],
+    [0, 36, 4, true, 40 + joints],
+  );
+  assertRefused(() => world.debugLines({ shapes: 1 }), 'shapes');
+  assertFails(() => world.debugLines({ joint: true }), 'invalid-argument', 'joint', /joints\?/);
+  assert.equal(world.hash(), hash);
 });

@@ -4,6 +4,7 @@ import {
   JoysimError,
   type LevelData,
   loadJoysim,
+  type Shape,
   type Stateful,
   type Vec3,
 } from 'joysim';
@@ -20,6 +21,19 @@ export const level: LevelData = sim.parseLevel('');
 export const runtime = sim.createLevelRuntime(level, { entityTypes: { prop: null } });
 export const isBusy = (error: unknown) => error instanceof JoysimError && error.code === 'busy';
 
+const hull: Shape = sim.createHullShape(new Float32Array(12));
+const shape = sim.createCompoundShape([{ shape: hull, scale: [1, 2, 1] }, { sensor: true }]);
+world.updateBody(body, { shape, lockRotation: [true, false, true] });
+const joint = world.createJoint({ type: 'hinge', bodyB: body, limits: [-1, 1] });
+world.updateJoint(joint, { motor: null });
+export const strengths = [...world.events, world.readEvent(0, {})].map((event) =>
+  event?.type === 'contactStart' ? event.impulse : event?.type === 'jointBreak' ? event.force : 0,
+);
+
+// @ts-expect-error A joint is no body.
+world.removeBody(joint);
+// @ts-expect-error Only some events have a point.
+world.events[0].point;
 // @ts-expect-error A handle is not just any number.
 world.removeBody(1);
 // @ts-expect-error There is no such option.

@@ -1,17 +1,15 @@
-// Run as a process: takes saves on its standard input, and prints the hashes that each goes on to.
+// Run as a process: takes saves on its standard input, and prints a digest of each one's future.
 import { readFileSync } from 'node:fs';
 import { deserialize } from 'node:v8';
 import { loadJoysim } from 'joysim';
+import { digestOf, storyUntil } from './story.mjs';
 
 const sim = await loadJoysim();
-const { saves, ticks } = deserialize(readFileSync(0));
+const { saves, end } = deserialize(readFileSync(0));
 const futures = saves.map((saved) => {
   const world = sim.loadPhysicsWorld(saved);
-  const hashes = ticks.map((tick) => {
-    world.tick(tick - world.tickCount);
-    return world.hash();
-  });
+  const story = storyUntil(world, end);
   world.dispose();
-  return hashes;
+  return digestOf(story);
 });
 console.log(JSON.stringify(futures));
