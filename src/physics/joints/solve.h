@@ -17,7 +17,7 @@ void joy_prepare_joints(Solver *solver);
 
 void joy_warm_start_joints(Solver *solver);
 void joy_push_joints(Solver *solver);
-void joy_relax_joints(Solver *solver);
+void joy_relax_joints(Solver *solver, bool is_last);
 
 // Before the bodies are swept and stored.
 void joy_store_joints(Solver *solver);

@@ -189,7 +189,7 @@ static void aim_bundle(const Solver *solver, JointBlock *head) {
 // The next substep repeats the difference between a body's speed and its free speed. To make it
 // repeat the impulses as they are aimed by then, the free speed takes on their old effect and gives
 // up their new one. Only rows change a linear impulse.
-static void forget_effects(JointBlock *head) {
+static void note_old_effects(JointBlock *head) {
     for (JointBlock *block = head; block <= head + head->length; block++) {
         block->node.old_effect = effect_of(&block->node, action_on(block, head));
     }
@@ -360,13 +360,17 @@ static void turn_bodies(Solver *solver) {
     }
 }
 
-void joy_relax_joints(Solver *solver) {
+void joy_relax_joints(Solver *solver, bool is_last) {
     turn_bodies(solver);
     FOR_EACH_BUNDLE(solver, head) {
-        forget_effects(head);
-        steady_nodes(solver, head);
+        if (!is_last) {
+            note_old_effects(head);
+            steady_nodes(solver, head);
+        }
         aim_bundle(solver, head);
-        repeat_new_effects(solver, head);
+        if (!is_last) {
+            repeat_new_effects(solver, head);
+        }
         solve_bundle(solver, head, false);
     }
 }

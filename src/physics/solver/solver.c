@@ -28,8 +28,8 @@ static bool prepare(Solver *solver) {
 }
 
 // Contacts come after joints, and so have the last word.
-static void run_substep(Solver *solver, bool is_first) {
-    if (is_first) {
+static void run_substep(Solver *solver, uint32_t substep) {
+    if (substep == 0) {
         joy_warm_start_joints(solver);
         joy_warm_start_contacts(solver);
     } else {
@@ -38,7 +38,7 @@ static void run_substep(Solver *solver, bool is_first) {
     joy_push_joints(solver);
     joy_push_contacts(solver);
     joy_advance_bodies(solver);
-    joy_relax_joints(solver);
+    joy_relax_joints(solver, substep + 1 == solver->world->settings.solver_substeps);
     joy_relax_contacts(solver);
 }
 
@@ -71,7 +71,7 @@ bool joy_solve(JoyWorld *world) {
         return false;
     }
     for (uint32_t i = 0; i < substeps; i++) {
-        run_substep(&solver, i == 0);
+        run_substep(&solver, i);
     }
     return finish(&solver);
 }
