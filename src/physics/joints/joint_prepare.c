@@ -243,6 +243,7 @@ JOY_INLINE Wide load_node(const Solver *solver, NodeLanes *node) {
     }
     WideQuad first = WIDE_GATHER(inertias, first);
     WideQuad second = WIDE_GATHER(inertias, second);
+    node->share = wide_splat(1.0f);
     node->inverse_mass = wide3_of(WIDE_GATHER(inertias, along_axes));
     node->inverse_inertia = node->start_inverse_inertia = (WideSymmetric){first.x, first.y, first.z, second.x, second.y, second.z};
     return first.w;

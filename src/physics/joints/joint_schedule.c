@@ -28,7 +28,7 @@ typedef struct Schedule {
 static uint32_t opposite(uint32_t link) { return ((link - 1) ^ 1) + 1; }
 
 static JointedBody unmoved_body(void) {
-    return (JointedBody){.rotation = wide_make(0.0f, 0.0f, 0.0f, 1.0f)};
+    return (JointedBody){.rotation = wide_make(0.0f, 0.0f, 0.0f, 1.0f), .share = 1.0f};
 }
 
 // A joint between two awake dynamic bodies is taken from B's list.
@@ -56,24 +56,29 @@ static void take_joint(Schedule *schedule, uint32_t motion, uint32_t link, uint3
     joints->indices[joints->count++] = index_of_link(link);
 }
 
-// A strand passes through a body by its two most loaded joints, and so follows the weight.
+// A strand passes through a body by its two most loaded joints to different neighbours, and so
+// follows the weight.
 static void take_joints_of(Schedule *schedule, uint32_t motion, uint32_t link) {
     const JoyWorld *world = schedule->solver->world;
     uint32_t *pair = schedule->bodies[motion].pair;
     float tensions[2] = {-1.0f, -1.0f};
+    uint32_t neighbours[2] = {0, 0};
     for (const Joint *joint = NULL; link != 0; link = joint->next[side_of_link(link)]) {
         joint = joint_of_link(world, link);
         uint32_t slot = joint->slots[1 - side_of_link(link)];
         if (slot != NO_INDEX && !is_enabled(&world->bodies.items[slot])) {
             continue;
         }
-        take_joint(schedule, motion, link, motion_in_slot(world, slot));
+        uint32_t other = motion_in_slot(world, slot);
+        take_joint(schedule, motion, link, other);
         schedule->bodies[motion].joint_count++;
         float tension = world->joints.loads.items[index_of_link(link)].tension;
-        uint32_t lesser = tensions[1] < tensions[0];
-        if (joins_strands(joint) && (pair[lesser] == 0 || tension > tensions[lesser])) {
-            tensions[lesser] = tension;
-            pair[lesser] = link;
+        uint32_t rival = tensions[1] < tensions[0];
+        rival = other != 0 && other == neighbours[1 - rival] ? 1 - rival : rival;
+        if (joins_strands(joint) && (pair[rival] == 0 || tension > tensions[rival])) {
+            tensions[rival] = tension;
+            neighbours[rival] = other;
+            pair[rival] = link;
         }
     }
 }

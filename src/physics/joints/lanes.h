@@ -12,6 +12,7 @@
 typedef struct JointedBody {
     Wide rotation;    // a quaternion: its turn since the start of the step
     float strain; // see joint_prepare.c
+    float share; // of its inverse inertia that jerks have left it in this step
     uint32_t pair[2]; // links of its two most loaded joints, which follow each other in a strand
     uint32_t strand;  // one more than the last strand to take it in
     uint32_t joint_count;
@@ -64,6 +65,7 @@ typedef struct NodeLanes {
     SolverBody *bodies[4];
     Wide3 inverse_mass;
     WideSymmetric inverse_inertia, start_inverse_inertia;
+    Wide share; // the body's, as this strand has it
     WideMask inertia_turns; // it has no locked rotation, which would be about a world axis
 Movement old_effect; // what the joints on both sides do to it in a substep
 } NodeLanes;

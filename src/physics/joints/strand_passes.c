@@ -195,33 +195,48 @@ static void note_old_effects(JointBlock *head) {
     }
 }
 
-// A jerk cannot wait for the next step to steady its bodies, so the strand does it for itself.
-JOY_NOINLINE void steady_node(const Solver *solver, JointBlock *block, const JointBlock *head, Wide share) {
+// `agreed` is the share that other strands have left these bodies, and the momentum for that has been
+// taken already.
+JOY_NOINLINE void steady_node(const Solver *solver, JointBlock *block, const JointBlock *head,
+                              Wide strain, Wide agreed) {
     NodeLanes *node = &block->node;
-    WideSymmetric *m = &node->start_inverse_inertia;
-    *m = (WideSymmetric){wide_mul(m->xx, share), wide_mul(m->xy, share), wide_mul(m->xz, share),
-                         wide_mul(m->yy, share), wide_mul(m->yz, share), wide_mul(m->zz, share)};
-    Wide3 lost = wide3_scale(gather_velocities(node->bodies).angular, wide_sub(wide_splat(1.0f), share));
+    Wide most = wide_splat(MAX_SUDDEN_STRAIN);
+    Wide share = wide_min(agreed, wide_mul(node->share, wide_div(most, wide_max(most, strain))));
+    share = wide_max(wide_splat(1.0f / MAX_STEADYING), share);
+    Wide3 lost = wide3_scale(gather_velocities(node->bodies).angular,
+                             wide_sub(wide_splat(1.0f), wide_div(share, agreed)));
     SolverDrive *drives[4] = FOUR_RECORDS(solver->drives, node->motions);
     ADD_TO_ROWS(node->bodies, spin, lost, true);
     ADD_TO_ROWS(drives, free_spin, lost, true);
+    for (int lane = 0; lane < 4; lane++) {
+        solver->joints.bodies[node->motions[lane]].share = wide_lane(share, lane);
+    }
+
+    Wide scale = wide_div(share, node->share);
+    node->share = share;
+    WideSymmetric *m = &node->start_inverse_inertia;
+    *m = (WideSymmetric){wide_mul(m->xx, scale), wide_mul(m->xy, scale), wide_mul(m->xz, scale),
+                         wide_mul(m->yy, scale), wide_mul(m->yz, scale), wide_mul(m->zz, scale)};
     for (int which = 0; which < 2; which++) {
         JointBlock *joint = block + 1 - which;
         if (joint > head && joint <= head + head->length) {
-            joint->leverages[which] = wide_mul(joint->leverages[which], share);
+            joint->leverages[which] = wide_mul(joint->leverages[which], scale);
             joint->safe_impulse = safe_impulse_of(joint);
         }
     }
 }
 
+// A jerk cannot wait for the next step to steady its bodies, so the strands do it for themselves.
 static void steady_nodes(const Solver *solver, JointBlock *head) {
-    Wide most = wide_splat(MAX_SUDDEN_STRAIN);
     Wide strain = wide_zero();
     for (JointBlock *block = head, *last = head + head->length; block <= last; block++) {
+        const JointedBody *bodies[4] = FOUR_RECORDS(solver->joints.bodies, block->node.motions);
+        Wide agreed = wide_make(bodies[0]->share, bodies[1]->share, bodies[2]->share, bodies[3]->share);
         Wide tension = block < last ? wide3_length(block[1].impulse) : wide_zero();
         strain = block < last ? wide_add_mul(strain, tension, block[1].leverages[0]) : strain;
-        if (in_any_lane(wide_greater(strain, most))) {
-            steady_node(solver, block, head, wide_div(most, wide_max(most, strain)));
+        if (in_any_lane(mask_or(wide_greater(strain, wide_splat(MAX_SUDDEN_STRAIN)),
+                                wide_less(agreed, block->node.share)))) {
+            steady_node(solver, block, head, strain, agreed);
         }
         strain = block < last ? wide_mul(tension, block[1].leverages[1]) : strain;
     }
