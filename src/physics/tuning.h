@@ -143,6 +143,9 @@ static const float MAX_ROD_STRAIN = 0.25f;
 // Share of a joint's tension that is remembered after a step, since one jerk brings another.
 static const float TENSION_KEPT = 0.75f;
 
+// A joint is graded afresh when its tension is this many times more or less than its grade.
+static const float GRADE_REACH = 8.0f;
+
 // A motor that is this near to the limit that it drives toward lets its bodies sleep, m or rad.
 static const float MOTOR_REST_GAP = 1e-3f;
 

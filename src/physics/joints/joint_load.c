@@ -97,7 +97,8 @@ static bool has_whole_free_list(const Joints *joints) {
         left += joint->flags == 0 && joint->generation != RETIRED_GENERATION;
     }
     for (uint32_t next = joints->first_free; next != 0; left--) {
-        const Joint *joint = next <= joints->records.count ? &joints->records.items[next - 1] : NULL;
+        const Joint *joint =
+            next <= joints->records.count ? &joints->records.items[next - 1] : NULL;
         if (left == 0 || !joint || joint->flags != 0 || joint->generation >= RETIRED_GENERATION) {
             return false;
         }

@@ -98,7 +98,8 @@ static bool check_placement(JoyError *error, const JoyJointOptions *options, boo
         return refuse(error, "anchor", "cannot be given together with anchorB");
     }
     if (is_distance && is_to_world && !options->has_anchor && !options->has_anchor_a) {
-        return refuse(error, "anchor", "or anchorA must be given for a distance joint to the world");
+        return refuse(error, "anchor",
+                      "or anchorA must be given for a distance joint to the world");
     }
     return joy_check_vector(error, "anchor", options->anchor, MAX_COORDINATE) &&
            joy_check_vector(error, "anchorA", options->anchor_a,

@@ -1,37 +1,11 @@
-// From joints to blocks, and back.
+// From joints to blocks.
 #include <float.h>
 
-#include "physics/events.h"
 #include "physics/joints/lanes.h"
-#include "physics/motion.h"
 
-// Fills empty lanes.
-static const Joint NO_JOINT = {.slots = {NO_INDEX, NO_INDEX}, .frame_a.w = 1, .frame_b.w = 1};
-
-// The records behind a block's lanes.
-typedef struct Sources {
-    const Joint *joints[4];
-    JointLoad *loads[4];
-    Wide sign; // -1 if B is the first body, and 0 in an empty lane
-} Sources;
-
-JOY_INLINE Sources sources_of(Solver *solver, const JointBlock *block) {
-    Sources sources;
-    float signs[4];
-    UNROLLED for (int lane = 0; lane < 4; lane++) {
-        uint32_t link = block->links[lane];
-        sources.joints[lane] = link ? joint_of_link(solver->world, link) : &NO_JOINT;
-        sources.loads[lane] =
-            link ? &solver->world->joints.loads.items[index_of_link(link)] : &solver->joints.spare;
-        signs[lane] = link == 0 ? 0.0f : side_of_link(link) == SIDE_A ? 1.0f : -1.0f;
-    }
-    sources.sign = wide_load(signs);
-    return sources;
-}
-
-// Where a node's centres of mass are, and how its bodies are turned.
+// Where a node's bodies are when the step starts.
 typedef struct NodePlace {
-    Wide3 position, remainder; 
+    Wide3 position, remainder;
     Wide3 offset; // from the position to the centre
     WideQuad quaternion;
     uint32_t traits;
@@ -39,11 +13,10 @@ typedef struct NodePlace {
 
 JOY_INLINE NodePlace place_of(const Solver *solver, NodeLanes *node) {
     const Motion *motions[4] = FOUR_RECORDS(solver->world->motions.items, node->motions);
-    NodePlace place = {wide3_of(WIDE_GATHER(motions, pose.position)),
-                       wide3_of(WIDE_GATHER(motions, remainder)), WIDE3_ZERO,
-                       WIDE_GATHER(motions, pose.quaternion),
-                       motions[0]->traits | motions[1]->traits | motions[2]->traits |
-                           motions[3]->traits};
+    NodePlace place = {
+        wide3_of(WIDE_GATHER(motions, pose.position)), wide3_of(WIDE_GATHER(motions, remainder)),
+        WIDE3_ZERO, WIDE_GATHER(motions, pose.quaternion),
+        motions[0]->traits | motions[1]->traits | motions[2]->traits | motions[3]->traits};
     if (place.traits & TRAIT_OFF_CENTRE) {
         place.offset = wide_quat_rotate(place.quaternion, wide3_of(WIDE_GATHER(motions, centre)));
     }
@@ -55,23 +28,19 @@ JOY_INLINE NodePlace place_of(const Solver *solver, NodeLanes *node) {
     return place;
 }
 
-// Motion 0 stands for all fixed bodies, so such an end is its own node, with no arm.
-typedef struct Ends {
-    JoyPose poses[4]; // anchors and frames, in their bodies' own space or the world's
-    float unused;     // the last position's row ends here
-} Ends;
-
+// Anchors and frames, in their bodies' own space. Motion 0 stands for all fixed bodies, so theirs
+// are in world space, and have no arm. `which` is 0 for the first bodies and 1 for the second.
 JOY_INLINE void find_ends(const Solver *solver, const JointBlock *block, const Sources *sources,
-                          uint32_t which, Ends *ends) {
+                          uint32_t which, JoyPose *ends) {
     const NodeLanes *node = &block[(int)which - 1].node;
     UNROLLED for (int lane = 0; lane < 4; lane++) {
         const Joint *joint = sources->joints[lane];
         uint32_t side = side_of_link(block->links[lane]) ^ which;
         if (node->motions[lane] == 0 && joint->slots[side] != NO_INDEX) {
-            ends->poses[lane] = joy_joint_end(solver->world, joint, side);
+            ends[lane] = joy_joint_end(solver->world, joint, side);
         } else {
-            ends->poses[lane] = side == SIDE_A ? (JoyPose){joint->anchor_a, joint->frame_a}
-                                               : (JoyPose){joint->anchor_b, joint->frame_b};
+            ends[lane] = side == SIDE_A ? (JoyPose){joint->anchor_a, joint->frame_a}
+                                        : (JoyPose){joint->anchor_b, joint->frame_b};
         }
     }
 }
@@ -90,14 +59,14 @@ JOY_INLINE void place_block(const Solver *solver, JointBlock *block, const Sourc
     Wide3 small[2];
     UNROLLED for (uint32_t which = 0; which < 2; which++) {
         const NodePlace *place = &places[which];
-        Ends ends;
-        find_ends(solver, block, sources, which, &ends);
-        const JoyPose *poses[4] = {ends.poses, ends.poses + 1, ends.poses + 2, ends.poses + 3};
+        JoyPose ends[4];
+        find_ends(solver, block, sources, which, ends);
+        const JoyPose *poses[4] = {ends, ends + 1, ends + 2, ends + 3};
         Wide3 anchor = wide3_of(WIDE_GATHER(poses, position));
         WideMask is_fixed = lanes_of_motion_0(&block[(int)which - 1].node);
-        block->start_arms[which] = wide3_select(
-            is_fixed, WIDE3_ZERO,
-            wide3_sub(wide_quat_rotate(place->quaternion, anchor), place->offset));
+        block->start_arms[which] =
+            wide3_select(is_fixed, WIDE3_ZERO,
+                         wide3_sub(wide_quat_rotate(place->quaternion, anchor), place->offset));
         large[which] = wide3_select(is_fixed, anchor, place->position);
         small[which] = wide3_add(place->remainder, place->offset);
         if (block->rows) {
@@ -172,8 +141,6 @@ static RowSettings settings_of(const Solver *solver, const Joint *joint) {
     return settings;
 }
 
-JOY_INLINE WideMask is_set(Wide value) { return wide_greater(value, wide_zero()); }
-
 static void load_settings(const Solver *solver, RowLanes *rows, const Joint *const *joints) {
     RowSettings settings[4];
     const RowSettings *lanes[4];
@@ -220,8 +187,8 @@ static void load_rows(const Solver *solver, JointBlock *block, const Sources *so
     Wide zero = wide_zero();
     rows->is_flipped = wide_less(sources->sign, zero);
     rows->sign = sources->sign;
-    block->in_strand = wide_select(rows->is_linear, wide_select(rows->is_rod, block->in_strand, zero),
-                                   block->in_strand);
+    block->in_strand = wide_select(
+        rows->is_linear, wide_select(rows->is_rod, block->in_strand, zero), block->in_strand);
     WideQuad angular = WIDE_GATHER(sources->loads, angular_impulse);
     WideQuad motor = WIDE_GATHER(sources->loads, ball_motor);
     WideQuad spring = WIDE_GATHER(sources->loads, ball_spring);
@@ -245,22 +212,23 @@ JOY_INLINE Wide load_node(const Solver *solver, NodeLanes *node) {
     WideQuad second = WIDE_GATHER(inertias, second);
     node->share = wide_splat(1.0f);
     node->inverse_mass = wide3_of(WIDE_GATHER(inertias, along_axes));
-    node->inverse_inertia = node->start_inverse_inertia = (WideSymmetric){first.x, first.y, first.z, second.x, second.y, second.z};
+    node->inverse_inertia = node->start_inverse_inertia =
+        (WideSymmetric){first.x, first.y, first.z, second.x, second.y, second.z};
     return first.w;
 }
 
 // A joint in tension pulls its arms into line, like a spring of stiffness force x length. If that
-// spring swings a body faster than substeps can follow, the body shakes ever more wildly. Its strain
-// is (substep x frequency)^2, summed over the two ways across the arm; this is the strain for each
-// unit of impulse / substep.
+// spring swings a body faster than substeps can follow, the body shakes ever more wildly. Its
+// strain is (substep x frequency)^2, summed over the two ways across the arm; this is the strain
+// for each unit of impulse / substep.
 //
 // A body with one joint swings about that joint, which gives it the inertia of `mass` at the arm.
 JOY_INLINE Wide leverage_of(const Solver *solver, const NodeLanes *node, Wide3 arm, Wide mass) {
     Wide length = wide3_length(arm);
     Wide along = wide_div(wide3_dot(arm, wide_symmetric_mul(node->inverse_inertia, arm)),
                           wide_max(length, wide_splat(1e-18f)));
-    Wide leverage = wide_max(wide_sub(wide_mul(trace_of(node->inverse_inertia), length), along),
-                    wide_zero());
+    Wide leverage =
+        wide_max(wide_sub(wide_mul(trace_of(node->inverse_inertia), length), along), wide_zero());
     float halves[4];
     UNROLLED for (int lane = 0; lane < 4; lane++) {
         halves[lane] = solver->joints.bodies[node->motions[lane]].joint_count == 1 ? 0.5f : 0.0f;
@@ -275,7 +243,6 @@ JOY_INLINE void add_strain(const Solver *solver, const NodeLanes *node, Wide str
     }
 }
 
-// Until the first solve, a block's `partial` holds its tension.
 static void load_masses(const Solver *solver, JointBlock *head) {
     Wide zero = wide_zero();
     Wide substep = wide_splat(solver->substep);
@@ -292,10 +259,10 @@ static void load_masses(const Solver *solver, JointBlock *head) {
 
         Wide first = leverage_of(solver, &block[-1].node, block->start_arms[0], block->own_mass);
         Wide second = leverage_of(solver, &block->node, block->start_arms[1], block->own_mass);
-block->leverages[0] = wide_mul(first, substep);
- block->leverages[1] = wide_mul(second, substep);
+        block->leverages[0] = wide_mul(first, substep);
+        block->leverages[1] = wide_mul(second, substep);
         block->safe_impulse = safe_impulse_of(block);
- Wide pull = wide_mul(block->partial.x, substep);
+        Wide pull = wide_mul(block->start_tension, substep);
         add_strain(solver, &block[-1].node, wide_add_mul(strain, pull, first));
         strain = wide_mul(pull, second);
         before = after;
@@ -336,7 +303,7 @@ static void load_bundle(Solver *solver, JointBlock *head) {
             block->impulse =
                 wide3_scale(wide3_of(WIDE_GATHER(sources.loads, impulse)), sources.sign);
             block->total_impulse = WIDE3_ZERO;
-            block->partial.x = WIDE_GATHER(sources.loads, force).w;
+            block->start_tension = WIDE_GATHER(sources.loads, force).w;
             if (block->rows) {
                 load_rows(solver, block, &sources);
             }
@@ -353,101 +320,4 @@ void joy_prepare_joints(Solver *solver) {
     if (steady_bodies(solver)) {
         FOR_EACH_BUNDLE(solver, head) { load_masses(solver, head); }
     }
-}
-
-JOY_INLINE WideQuad keepable_row(Wide3 a, Wide w) {
-    return (WideQuad){keepable(a.x), keepable(a.y), keepable(a.z), keepable(w)};
-}
-
-// A motor may be slower than anything that sleep would notice. One at its limit has done its work.
-static void keep_driven_bodies_awake(JoyWorld *world, const JointBlock *block) {
-    const RowLanes *rows = block->rows;
-    Wide gap = wide_select(is_set(rows->motor_speed), wide_sub(rows->limit_max, rows->position),
-                           wide_sub(rows->position, rows->limit_min));
-    Wide drive = wide_min(wide_abs(rows->motor_speed), rows->most_motor_impulse);
-    uint32_t lanes = mask_bits(mask_and(is_set(drive), wide_greater(gap, wide_splat(MOTOR_REST_GAP))));
-    for (int lane = 0; lane < 4; lane++) {
-        for (int which = 0; (lanes >> lane & 1) != 0 && which < 2; which++) {
-            Motion *motion = &world->motions.items[block[which - 1].node.motions[lane]];
-            motion->still_seconds = motion->inverse_mass > 0.0f ? 0.0f : motion->still_seconds;
-        }
-    }
-}
-
-static void store_block(Solver *solver, const JointBlock *block) {
-    Sources sources = sources_of(solver, block);
-    JointLoad *const *loads = sources.loads;
-    const RowLanes *rows = block->rows;
-    Wide per_second = wide_splat(1.0f / solver->world->settings.fixed_step);
-    Wide3 force = wide3_scale(block->total_impulse, wide_mul(sources.sign, per_second));
-    Wide tension = wide_max(
-        wide_max(wide3_length(block->impulse),
-                 wide_mul(wide3_length(force), wide_splat(solver->substep))),
-        wide_mul(WIDE_GATHER(loads, force).w, wide_splat(TENSION_KEPT)));
-    WIDE_SCATTER(loads, force, keepable_row(force, tension));
-    WIDE_SCATTER(loads, impulse,
-                 keepable_row(wide3_scale(block->impulse, sources.sign),
-                              rows ? rows->limit_impulse : wide_zero()));
-    if (!rows) {
-        UNROLLED for (int lane = 0; lane < 4; lane++) { loads[lane]->torque = VEC3_ZERO; }
-        return;
-    }
-    if (rows->has_drives || rows->has_ball_drives) {
-keep_driven_bodies_awake(solver->world, block);
-}
-WIDE_SCATTER(loads, angular_impulse, keepable_row(rows->angular_impulse, rows->swing_impulse));
-    WIDE_SCATTER(loads, ball_motor, keepable_row(rows->ball_motor, rows->motor_impulse));
-    WIDE_SCATTER(loads, ball_spring, keepable_row(rows->ball_spring, rows->spring_impulse));
-    WIDE_SCATTER(loads, torque,
-                 keepable_row(wide3_scale(rows->total_angular_impulse, per_second), wide_zero()));
-}
-
-// The sum of a body's turns is not quite the rotation that its joints saw. This is.
-static void store_turns(Solver *solver) {
-    for (uint32_t first = 0; first < solver->joints.motion_count; first += 4) {
-        const uint32_t *motions = solver->joints.motions + first;
-        const JointedBody *jointed[4] = FOUR_RECORDS(solver->joints.bodies, motions);
-        SolverBody *bodies[4] = FOUR_RECORDS(solver->bodies, motions);
-        WideQuad rotation = wide_quat_shorter(WIDE_GATHER(jointed, rotation));
-        Wide3 axis = wide3_of(rotation);
-        Wide3 turn = wide3_scale(axis, angle_over_half_sine(wide3_length(axis), rotation.w));
-        WIDE_SCATTER(bodies, turn, wide_quad(turn, wide_zero()));
-    }
-}
-
-void joy_store_joints(Solver *solver) {
-    FOR_EACH_BUNDLE(solver, head) {
-        for (uint32_t i = 1; i <= head->length; i++) {
-            store_block(solver, head + i);
-        }
-    }
-    store_turns(solver);
-}
-
-bool joy_report_joints(Solver *solver) {
-    JoyWorld *world = solver->world;
-    for (uint32_t i = 0; i < solver->joints.count; i++) {
-        uint32_t index = solver->joints.indices[i];
-        const Joint *joint = &world->joints.records.items[index];
-        if (float_min(joint->overload_force, joint->break_force) == FLT_MAX) {
-            continue;
-        }
-        Event event = {.key_a = joint->key,
-                       .key_b = JOY_NO_KEY,
-                       .a = {index, joint->generation},
-                       .type = JOY_EVENT_JOINT_OVERLOAD,
-                       .strength = vec3_length(
-                           vec3_tame(world->joints.loads.items[index].force, 1e19f))};
-        if (event.strength > joint->overload_force && !joy_emit(world, event)) {
-            return false;
-        }
-        if (event.strength > joint->break_force) {
-            event.type = JOY_EVENT_JOINT_BREAK;
-            if (!joy_emit(world, event)) {
-                return false;
-            }
-            joy_remove_joint(world, index);
-        }
-    }
-    return true;
 }

@@ -55,7 +55,8 @@ JOY_INLINE AxisLanes row_along(const RowLanes *rows, Wide3 direction) {
     return (AxisLanes){direction, response, inverse_or_zero(wide3_dot(direction, response))};
 }
 
-// The inverse of S within the plane of y and z, as the sum of two rows that do not affect each other.
+// The inverse of S within the plane of y and z, as the sum of two rows that do not affect each
+// other.
 static void find_lock_mass(RowLanes *rows, Wide3 y, Wide3 z) {
     AxisLanes first = row_along(rows, y);
     z = wide3_sub_scaled(z, y, wide_mul(first.mass, wide3_dot(first.response, z)));
@@ -64,8 +65,8 @@ static void find_lock_mass(RowLanes *rows, Wide3 y, Wide3 z) {
     Wide3 b = masked(rows->is_locked, wide3_scale(z, second.mass));
     Wide3 row_x = wide3_add_scaled(wide3_scale(y, a.x), z, b.x);
     Wide3 row_y = wide3_add_scaled(wide3_scale(y, a.y), z, b.y);
-    rows->lock_mass = (WideSymmetric){row_x.x, row_x.y, row_x.z, row_y.y,
-                                      row_y.z, wide_add_mul(wide_mul(y.z, a.z), z.z, b.z)};
+    rows->lock_mass = (WideSymmetric){row_x.x, row_x.y, row_x.z,
+                                      row_y.y, row_y.z, wide_add_mul(wide_mul(y.z, a.z), z.z, b.z)};
 }
 
 // The same angle, within pi of `middle`.
@@ -127,8 +128,8 @@ static void turn_impulses(JointBlock *block, Wide3 direction) {
     open = wide3_add_scaled(open, rows->swinging.direction, rows->swing_impulse);
     open = wide3_add(open, wide3_add(rows->ball_motor, rows->ball_spring));
     open = clamp_length(open, MAX_JOINT_IMPULSE);
-    rows->angular_impulse = wide3_select(
-        rows->is_linear, masked(rows->is_slider, rows->angular_impulse), open);
+    rows->angular_impulse =
+        wide3_select(rows->is_linear, masked(rows->is_slider, rows->angular_impulse), open);
     if (rows->has_lines) {
         Wide3 of_rod = wide3_scale(rows->axis, wide3_dot(rows->axis, block->impulse));
         block->impulse = wide3_select(
@@ -137,8 +138,8 @@ static void turn_impulses(JointBlock *block, Wide3 direction) {
     }
 }
 
-// A rod in tension pulls its ends into line like a spring of stiffness force / length. Where that is
-// too stiff for a substep, a damper across the rod makes the step implicit.
+// A rod in tension pulls its ends into line like a spring of stiffness force / length. Where that
+// is too stiff for a substep, a damper across the rod makes the step implicit.
 static void steady_rods(const JointBlock *block, float substep) {
     RowLanes *rows = block->rows;
     Wide damping = wide_div(wide_mul(wide3_length(block->impulse), wide_splat(substep)),
@@ -153,7 +154,8 @@ Wide3 joy_aim_rows(const Solver *solver, JointBlock *block, const Wide3 *span,
                    const AnchorResponse *response) {
     RowLanes *rows = block->rows;
     find_open_response(block, response);
-    WideQuad first = wide_quat_mul(rotation_of_node(solver, &block[-1].node), rows->start_frames[0]);
+    WideQuad first =
+        wide_quat_mul(rotation_of_node(solver, &block[-1].node), rows->start_frames[0]);
     WideQuad second = wide_quat_mul(rotation_of_node(solver, &block->node), rows->start_frames[1]);
     WideQuad a = wide_quat_select(rows->is_flipped, second, first);
     WideQuad b = wide_quat_select(rows->is_flipped, first, second);
@@ -177,8 +179,8 @@ Wide3 joy_aim_rows(const Solver *solver, JointBlock *block, const Wide3 *span,
     }
     turn_impulses(block, direction);
     if (rows->has_rods) {
- steady_rods(block, solver->substep);
-}
+        steady_rods(block, solver->substep);
+    }
     if (rows->has_ball_drives) {
         rows->spring_error =
             wide3_sub_scaled(wide3_scale(direction, wide_sub(rows->position, rows->spring_target)),
@@ -189,8 +191,8 @@ Wide3 joy_aim_rows(const Solver *solver, JointBlock *block, const Wide3 *span,
         rows->lock_bias = bias_of(solver, lock_error);
         find_lock_mass(rows, frame.y, frame.z);
         direction = wide3_sub(
-            direction,
-            wide_symmetric_mul(rows->lock_mass, wide_symmetric_mul(rows->open_response, direction)));
+            direction, wide_symmetric_mul(rows->lock_mass,
+                                          wide_symmetric_mul(rows->open_response, direction)));
     }
     rows->along = row_along(rows, direction);
     return error;
@@ -219,14 +221,16 @@ JOY_INLINE Wide stopping(const RowPass *pass, const AxisLanes *row, Wide impulse
 
 // The fastest that a position may move toward a limit `gap` away. Past it, it must come back.
 JOY_INLINE Wide speed_toward(const RowPass *pass, Wide gap) {
-    Wide back = wide_max(wide_mul(gap, pass->correction_rate), wide_splat(-MAX_JOINT_CORRECTION_SPEED));
+    Wide back =
+        wide_max(wide_mul(gap, pass->correction_rate), wide_splat(-MAX_JOINT_CORRECTION_SPEED));
     return wide_max(wide_mul(gap, pass->rate_of_substeps), pass->pushes ? back : wide_zero());
 }
 
 // A motor obeys the limits, which a strong one would otherwise overcome.
 JOY_INLINE Wide motor_speed(const RowPass *pass) {
     const RowLanes *rows = pass->rows;
-    return wide_clamp(rows->motor_speed, wide_negate(speed_toward(pass, wide_sub(rows->position, rows->limit_min))),
+    return wide_clamp(rows->motor_speed,
+                      wide_negate(speed_toward(pass, wide_sub(rows->position, rows->limit_min))),
                       speed_toward(pass, wide_sub(rows->limit_max, rows->position)));
 }
 
@@ -237,9 +241,9 @@ JOY_INLINE void solve_drives(RowPass *pass) {
     Wide zero = wide_zero();
     if (pass->pushes) {
         Wide pull = wide_mul(rows->spring_stiffness, wide_sub(rows->position, rows->spring_target));
-        Wide wanted = wide_sub_mul(
-            wide_mul(rows->spring_softness, stopping(pass, row, rows->spring_impulse)), row->mass,
-            pull);
+        Wide wanted =
+            wide_sub_mul(wide_mul(rows->spring_softness, stopping(pass, row, rows->spring_impulse)),
+                         row->mass, pull);
         set_row(pass, row, &rows->spring_impulse, wide_select(rows->is_ball, zero, wanted));
     }
     Wide most = wide_select(rows->is_ball, zero, rows->most_motor_impulse);
@@ -273,8 +277,8 @@ JOY_INLINE void solve_ball_drives(RowPass *pass) {
     set_vector(pass, &rows->ball_motor, wide3_scale(wanted, scale));
 }
 
-// As for a contact: a limit that is `gap` away may be reached in this substep, and one that has been
-// passed is a spring. `rigid` is the impulse that would stop the row. The result only pushes.
+// As for a contact: a limit that is `gap` away may be reached in this substep, and one that has
+// been passed is a spring. `rigid` is the impulse that would stop the row. The result only pushes.
 JOY_INLINE Wide limit_impulse(const RowPass *pass, Wide rigid, Wide mass, Wide gap,
                               WideMask is_spring) {
     gap = wide_min(gap, wide_splat(MAX_COORDINATE));

@@ -52,17 +52,46 @@ static void take_joint(Schedule *schedule, uint32_t motion, uint32_t link, uint3
     ticket->is_pushed[side] = true;
     ticket->is_pushed[1 - side] = other_is_pushed;
     ticket->is_dealt = false;
-    ticket->has_rows = joint->type != JOY_JOINT_BALL || joint->flags >= JOINT_HAS_LIMITS;
+    ticket->has_rows =
+        joint->type != JOY_JOINT_BALL || (joint->flags & ~(uint32_t)JOINT_COLLIDES) != JOINT_LIVE;
     joints->indices[joints->count++] = index_of_link(link);
 }
 
-// A strand passes through a body by its two most loaded joints to different neighbours, and so
-// follows the weight.
+// Joints sag a little differently in different strands, so strands that followed every change of
+// load would pump a net full of energy. A grade stays until the tension is far from it.
+static float regrade(JointLoad *load) {
+    if (load->tension > GRADE_REACH * load->grade || GRADE_REACH * load->tension < load->grade) {
+        uint32_t bits;
+        memcpy(&bits, &load->tension, sizeof bits);
+        bits &= 0x7f000000; // all but the last bit of the exponent
+        memcpy(&load->grade, &bits, sizeof bits);
+    }
+    return load->grade;
+}
+
+// A joint that a strand could pass through a body by.
+typedef struct Candidate {
+    uint32_t link, neighbour;
+    float grade;
+} Candidate;
+
+// Keeps the most loaded, in falling order. Returns the new count.
+static uint32_t rank_candidate(Candidate *ranked, uint32_t count, Candidate candidate) {
+    uint32_t at = count;
+    for (; at > 0 && ranked[at - 1].grade < candidate.grade; at--) {
+        ranked[at] = ranked[at - 1];
+    }
+    ranked[at] = candidate;
+    return count + (count < PAIRED_LINKS);
+}
+
+// Strands pass through a body by its most loaded joints, and so follow the weight. A strand cannot
+// go back to the body that it came from, as it would on a plank with a joint at each corner.
 static void take_joints_of(Schedule *schedule, uint32_t motion, uint32_t link) {
     const JoyWorld *world = schedule->solver->world;
-    uint32_t *pair = schedule->bodies[motion].pair;
-    float tensions[2] = {-1.0f, -1.0f};
-    uint32_t neighbours[2] = {0, 0};
+    JointedBody *body = &schedule->bodies[motion];
+    Candidate ranked[PAIRED_LINKS + 1];
+    uint32_t count = 0;
     for (const Joint *joint = NULL; link != 0; link = joint->next[side_of_link(link)]) {
         joint = joint_of_link(world, link);
         uint32_t slot = joint->slots[1 - side_of_link(link)];
@@ -71,15 +100,18 @@ static void take_joints_of(Schedule *schedule, uint32_t motion, uint32_t link) {
         }
         uint32_t other = motion_in_slot(world, slot);
         take_joint(schedule, motion, link, other);
-        schedule->bodies[motion].joint_count++;
-        float tension = world->joints.loads.items[index_of_link(link)].tension;
-        uint32_t rival = tensions[1] < tensions[0];
-        rival = other != 0 && other == neighbours[1 - rival] ? 1 - rival : rival;
-        if (joins_strands(joint) && (pair[rival] == 0 || tension > tensions[rival])) {
-            tensions[rival] = tension;
-            neighbours[rival] = other;
-            pair[rival] = link;
+        body->joint_count++;
+        if (joins_strands(joint)) {
+            float grade = regrade(&world->joints.loads.items[index_of_link(link)]);
+            count = rank_candidate(ranked, count, (Candidate){link, other, grade});
         }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        body->pairs[i] = ranked[i].link;
+    }
+    if (count > 2 && ranked[0].neighbour == ranked[1].neighbour) {
+        body->pairs[1] = ranked[2].link;
+        body->pairs[2] = ranked[1].link;
     }
 }
 
@@ -105,6 +137,16 @@ static JointedBody *pushed_body(const Schedule *schedule, uint32_t link) {
     return ticket->is_pushed[side] ? &schedule->bodies[ticket->motions[side]] : NULL;
 }
 
+// 0 for none.
+static uint32_t partner_of(const JointedBody *body, uint32_t link) {
+    for (uint32_t i = 0; i < PAIRED_LINKS; i++) {
+        if (body->pairs[i] == link) {
+            return body->pairs[i ^ 1];
+        }
+    }
+    return 0;
+}
+
 // Appends the joints beyond one end of a joint, each by its nearer end. It stops short of a body
 // that the strand has already. Returns the colours of the bodies that it took in.
 static uint32_t extend(Schedule *schedule, uint32_t end) {
@@ -112,9 +154,8 @@ static uint32_t extend(Schedule *schedule, uint32_t end) {
     for (JointedBody *body = pushed_body(schedule, end); body;) {
         body->strand = schedule->strand_count;
         colours |= body->colours;
-        uint32_t next = body->pair[body->pair[0] == end];
-        if ((body->pair[0] != end && body->pair[1] != end) || next == 0 ||
-            schedule->tickets[index_of_link(next)].is_dealt) {
+        uint32_t next = partner_of(body, end);
+        if (next == 0 || schedule->tickets[index_of_link(next)].is_dealt) {
             break;
         }
         end = opposite(next);
@@ -208,7 +249,8 @@ static uint32_t motion_at(const Schedule *schedule, uint32_t link) {
     return link != 0 ? schedule->tickets[index_of_link(link)].motions[side_of_link(link)] : 0;
 }
 
-static void deal_bundle(const Schedule *schedule, Bundle bundle, JointBlock *head, RowLanes **rows) {
+static void deal_bundle(const Schedule *schedule, Bundle bundle, JointBlock *head,
+                        RowLanes **rows) {
     head->length = bundle.length;
     head->rows = NULL;
     for (uint32_t i = 0; i < bundle.length; i++) {
@@ -267,11 +309,10 @@ bool joy_schedule_joints(Solver *solver) {
         return true;
     }
     JoyArena *arena = &world->joints.schedule_arena;
-    if (!joy_arena_begin(arena, ARENA_BYTES(JointedBody, motions) +
-                                    ARENA_BYTES(uint32_t, motions + 3) +
-                                    ARENA_BYTES(Ticket, records) +
-                                    2 * ARENA_BYTES(uint32_t, count) +
-                                    2 * ARENA_BYTES(Strand, count))) {
+    if (!joy_arena_begin(arena,
+                         ARENA_BYTES(JointedBody, motions) + ARENA_BYTES(uint32_t, motions + 3) +
+                             ARENA_BYTES(Ticket, records) + 2 * ARENA_BYTES(uint32_t, count) +
+                             2 * ARENA_BYTES(Strand, count))) {
         return false;
     }
     joints->bodies = ARENA_TAKE(arena, JointedBody, motions);

@@ -94,7 +94,10 @@ void joy_replace_joint(JoyWorld *world, uint32_t index, Joint joint) {
     uint32_t toggled = joint.flags ^ world->joints.records.items[index].flags;
     if (toggled != 0) {
         JointLoad *load = &world->joints.loads.items[index];
-        *load = (JointLoad){.force = load->force, .tension = load->tension, .torque = load->torque};
+        *load = (JointLoad){.force = load->force,
+                            .tension = load->tension,
+                            .torque = load->torque,
+                            .grade = load->grade};
     }
     joy_unindex_joint(world, index);
     *edit_joint(world, index) = joint;

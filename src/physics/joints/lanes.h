@@ -8,13 +8,16 @@
 #include "physics/joints/wide_mechanics.h"
 #include "physics/solver/contact_rates.h"
 
+// Two strands can cross in a body, as in a net. Its other joints are ends of strands.
+enum { PAIRED_LINKS = 4 };
+
 // What the joints know of a body, by motion index.
 typedef struct JointedBody {
-    Wide rotation;    // a quaternion: its turn since the start of the step
-    float strain; // see joint_prepare.c
-    float share; // of its inverse inertia that jerks have left it in this step
-    uint32_t pair[2]; // links of its two most loaded joints, which follow each other in a strand
-    uint32_t strand;  // one more than the last strand to take it in
+    Wide rotation;                // a quaternion: its turn since the start of the step
+    float strain;                 // see joint_prepare.c
+    float share;                  // of its inverse inertia that jerks have left it in this step
+    uint32_t pairs[PAIRED_LINKS]; // links that follow each other in a strand, two by two
+    uint32_t strand;              // one more than the last strand to take it in
     uint32_t joint_count;
     uint32_t colours; // of its strands
 } JointedBody;
@@ -36,9 +39,9 @@ typedef struct RowLanes {
     WideMask is_flipped; // B comes first in the strand
     WideMask is_ball, is_slider, is_distance, is_rod;
     WideMask is_free_rod; // a rod that is under too little strain to need damping
-    WideMask is_linear; // its open rates are the velocity
-    WideMask is_locked; // across its axis
-    Wide sign;          // -1 if flipped
+    WideMask is_linear;   // its open rates are the velocity
+    WideMask is_locked;   // across its axis
+    Wide sign;            // -1 if flipped
     WideQuad start_frames[2];
     Wide limit_min, limit_max, middle, swing_limit;
     Wide motor_speed, most_motor_impulse;
@@ -65,9 +68,9 @@ typedef struct NodeLanes {
     SolverBody *bodies[4];
     Wide3 inverse_mass;
     WideSymmetric inverse_inertia, start_inverse_inertia;
-    Wide share; // the body's, as this strand has it
+    Wide share;             // the body's, as this strand has it
     WideMask inertia_turns; // it has no locked rotation, which would be about a world axis
-Movement old_effect; // what the joints on both sides do to it in a substep
+    Movement old_effect;    // what the joints on both sides do to it in a substep
 } NodeLanes;
 
 // Four strands that share no dynamic body make a bundle: a head block, which has only a node, and
@@ -79,16 +82,18 @@ typedef struct JointBlock {
     bool has_locked_axes;
     RowLanes *rows;    // NULL if these are all plain ball joints
     uint32_t links[4]; // of the first body's end; 0 for an empty lane
-    Wide3 start_arms[2], start_span;
-    Wide in_strand; // 1 if the strand solves this lane's impulse, else 0
-    Wide padding;   // added to the inverse mass, so that no strand is singular
-    Wide own_mass;  // of the two bodies alone
+    Wide3 start_arms[2];
+    Wide3 start_span; // between the centres of mass
+    Wide start_tension;
+    Wide in_strand;    // 1 if the strand solves this lane's impulse, else 0
+    Wide padding;      // added to the inverse mass, so that no strand is singular
+    Wide own_mass;     // of the two bodies alone
     Wide leverages[2]; // the strain that a unit impulse gives each body
-    Wide safe_impulse;
+    Wide safe_impulse; // the most that a pass may add
 
     // For the present poses.
     Wide3 arms[2];
-    Wide3 bias;
+    Wide3 bias; // speed of correction; while the block is being aimed, the span between the anchors
     Factors factors;
     WideFrame carry; // the impulse that the joint before needs for each one here
 
@@ -97,7 +102,7 @@ typedef struct JointBlock {
 } JointBlock;
 
 #define FOR_EACH_BUNDLE(solver, head)                                                              \
-    for (JointBlock * (head) = (solver)->joints.blocks; (head) != (solver)->joints.blocks_end;      \
+    for (JointBlock * (head) = (solver)->joints.blocks; (head) != (solver)->joints.blocks_end;     \
          (head) += (head)->length + 1)
 
 // Whether strands solve a joint's anchors. A rod's are solved along its length.
@@ -107,6 +112,30 @@ static inline bool joins_strands(const Joint *joint) {
                       ? joint->limit_min == joint->limit_max
                       : (joint->flags & (JOINT_HAS_MOTOR | JOINT_HAS_SPRING)) == 0)
                : joint->type != JOY_JOINT_SLIDER;
+}
+
+// Fills empty lanes.
+static const Joint NO_JOINT = {.slots = {NO_INDEX, NO_INDEX}, .frame_a.w = 1, .frame_b.w = 1};
+
+// The records behind a block's lanes.
+typedef struct Sources {
+    const Joint *joints[4];
+    JointLoad *loads[4];
+    Wide sign; // -1 if B is the first body, and 0 in an empty lane
+} Sources;
+
+JOY_INLINE Sources sources_of(Solver *solver, const JointBlock *block) {
+    Sources sources;
+    float signs[4];
+    UNROLLED for (int lane = 0; lane < 4; lane++) {
+        uint32_t link = block->links[lane];
+        sources.joints[lane] = link ? joint_of_link(solver->world, link) : &NO_JOINT;
+        sources.loads[lane] =
+            link ? &solver->world->joints.loads.items[index_of_link(link)] : &solver->joints.spare;
+        signs[lane] = link == 0 ? 0.0f : side_of_link(link) == SIDE_A ? 1.0f : -1.0f;
+    }
+    sources.sign = wide_load(signs);
+    return sources;
 }
 
 // How a block's rates answer a unit impulse at its anchors.
@@ -125,6 +154,18 @@ void joy_solve_rows(const Solver *solver, JointBlock *block, bool pushes);
 // This gives them a response like that of the others.
 void joy_fill_dead_directions(WideSymmetric *response);
 
+JOY_INLINE bool has_rods(const JointBlock *block) { return block->rows && block->rows->has_rods; }
+
+// A free rod knows only of what lies along it.
+JOY_INLINE Wide3 along_rods(const RowLanes *rows, Wide3 a) {
+    return wide3_select(rows->is_free_rod, wide3_scale(rows->axis, wide3_dot(rows->axis, a)), a);
+}
+
+// strand_aim.c: everything that depends on the poses. The first aim of a step applies the impulses
+// of the last step.
+void joy_aim_first(const Solver *solver, JointBlock *head);
+void joy_aim_again(const Solver *solver, JointBlock *head, bool is_last);
+
 JOY_INLINE WideQuad rotation_of_node(const Solver *solver, const NodeLanes *node) {
     const JointedBody *bodies[4] = FOUR_RECORDS(solver->joints.bodies, node->motions);
     return WIDE_GATHER(bodies, rotation);
@@ -137,8 +178,9 @@ JOY_INLINE void apply_to_node(const NodeLanes *node, Wide3 impulse, Wide3 moment
 }
 
 JOY_INLINE Wide safe_impulse_of(const JointBlock *block) {
-    return wide_div(wide_splat(STRAIN_PER_PASS),
-                    wide_max(wide_max(block->leverages[0], block->leverages[1]), wide_splat(1e-18f)));
+    return wide_div(
+        wide_splat(STRAIN_PER_PASS),
+        wide_max(wide_max(block->leverages[0], block->leverages[1]), wide_splat(1e-18f)));
 }
 
 // The speed at which an error is corrected, before softness.

@@ -53,7 +53,7 @@ typedef struct JointLoad {
     JoyVec3 force;  // row
     float tension;  // the size of `impulse` of late
     JoyVec3 torque; // row
-    float unused;
+    float grade;    // the tension, roughly: in steps of 4 times, so that it seldom changes
 } JointLoad;
 
 _Static_assert(sizeof(Joint) == 152 && sizeof(JointLoad) == 96,

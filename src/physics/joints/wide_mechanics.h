@@ -14,6 +14,8 @@ JOY_INLINE Wide wide_clamp(Wide a, Wide least, Wide most) {
     return wide_min(wide_max(a, least), most);
 }
 
+JOY_INLINE WideMask is_set(Wide value) { return wide_greater(value, wide_zero()); }
+
 JOY_INLINE bool in_any_lane(WideMask mask) { return mask_bits(mask) != 0; }
 
 // The part of `a` at right angles to a unit axis.

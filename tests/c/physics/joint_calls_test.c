@@ -76,7 +76,8 @@ TEST(bad_options_are_refused_by_name_in_creations_and_updates) {
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         const JoyJointOptions *options = &CASES[i].options;
         CHECK_REFUSED(world, joy_world_create_joint(world, options, NULL), CASES[i].path);
-        CHECK_REFUSED(world, joy_world_update_joint(world, joints[options->type % 5], options), CASES[i].path);
+        CHECK_REFUSED(world, joy_world_update_joint(world, joints[options->type % 5], options),
+                      CASES[i].path);
     }
     CHECK_REFUSED(world, joy_world_update_joint(world, joints[0], &hinge), "type");
     good.body_a = good.body_b;
@@ -115,7 +116,8 @@ TEST(stale_handles_and_those_of_bodies_name_no_joint) {
     CHECK(joy_world_find_joint(world, 7).id == joint.id && joy_world_joint_key(world, joint) == 7);
     CHECK(joy_world_remove_joint(world, old) == JOY_UNKNOWN_HANDLE);
     CHECK(joy_world_update_joint(world, old, &options) == JOY_UNKNOWN_HANDLE);
-    CHECK(!joy_world_joint_options(world, old, &options) && joy_world_joint_key(world, old) == JOY_NO_KEY);
+    CHECK(!joy_world_joint_options(world, old, &options) &&
+          joy_world_joint_key(world, old) == JOY_NO_KEY);
     CHECK(!joy_world_joint_state(world, old, &(JoyJointState){0}));
     options.body_a = add(world, cube(1, VEC3_ZERO));
     CHECK_OK(joy_world_remove_body(world, options.body_a));
@@ -170,7 +172,8 @@ TEST(removing_a_body_removes_its_joints_and_a_restore_brings_them_back) {
     JoyBody hub = add(world, bob(0, 0.5f, VEC3_ZERO));
     JoyJoint joints[5];
     for (int i = 0; i < 5; i++) {
-        joints[i] = join(world, keyed(hanging(world, i == 3 ? THE_WORLD : hub, xyz(i, 0, 0), 1), i));
+        joints[i] =
+            join(world, keyed(hanging(world, i == 3 ? THE_WORLD : hub, xyz(i, 0, 0), 1), i));
     }
     JoyCheckpoint *checkpoint = NULL;
     CHECK_OK(joy_world_checkpoint(world, &checkpoint));
@@ -231,7 +234,8 @@ TEST(joined_bodies_collide_only_if_asked_or_once_parted) {
         JoyBody floor = add(world, flat_ground());
         JoyBody box = add(world, cube(1, xyz(0, 0.5, 0)));
         run(world, 60);
-        JoyJointOptions options = limited(joint_at_point(JOY_JOINT_SLIDER, floor, box, VEC3_ZERO), -0.2, 1);
+        JoyJointOptions options =
+            limited(joint_at_point(JOY_JOINT_SLIDER, floor, box, VEC3_ZERO), -0.2, 1);
         options.collide = way == 1;
         JoyJoint joint = join(world, options);
         run(world, 60);

@@ -87,7 +87,8 @@ static inline JoyJointState state_of(const JoyWorld *world, JoyJoint joint) {
 static inline JoyVec3 anchor_in_world(const JoyWorld *world, JoyBody body, JoyVec3 anchor) {
     return body.id == 0.0
                ? anchor
-               : pose_point((JoyPose){position_of(world, body), quaternion_of(world, body)}, anchor);
+               : pose_point((JoyPose){position_of(world, body), quaternion_of(world, body)},
+                            anchor);
 }
 
 // The distance between a joint's anchors, from the poses alone.
@@ -168,11 +169,11 @@ static inline Ragdoll add_ragdoll(JoyWorld *world, JoyPose pose) {
         doll.bodies[i] = add(world, part);
         if (i > 0) {
             bool is_ball = PARTS[i].swing > 0;
-            JoyJointOptions joint = along(
-                joint_at_point(is_ball ? JOY_JOINT_BALL : JOY_JOINT_HINGE,
-                               doll.bodies[PARTS[i].parent], doll.bodies[i],
-                               pose_point(pose, xyz(PARTS[i].x, PARTS[i].from_y, 0))),
-                quat_rotate(pose.quaternion, is_ball ? xyz(0, 1, 0) : xyz(1, 0, 0)));
+            JoyJointOptions joint =
+                along(joint_at_point(is_ball ? JOY_JOINT_BALL : JOY_JOINT_HINGE,
+                                     doll.bodies[PARTS[i].parent], doll.bodies[i],
+                                     pose_point(pose, xyz(PARTS[i].x, PARTS[i].from_y, 0))),
+                      quat_rotate(pose.quaternion, is_ball ? xyz(0, 1, 0) : xyz(1, 0, 0)));
             doll.joints[i] = join(world, is_ball ? coned(limited(joint, -0.5, 0.5), PARTS[i].swing)
                                                  : limited(joint, 0, 2.4));
         }

@@ -9,8 +9,9 @@ static double energy_of(const JoyWorld *world, const Chain *chain) {
     double energy = 0;
     for (int i = 0; i <= CHAIN_LINKS; i++) {
         JoyVec3 velocity = velocity_of(world, chain->bodies[i]);
-        energy += joy_world_body_mass(world, chain->bodies[i]) *
-                  (0.5 * vec3_dot(velocity, velocity) + GRAVITY * position_of(world, chain->bodies[i]).y);
+        energy +=
+            joy_world_body_mass(world, chain->bodies[i]) *
+            (0.5 * vec3_dot(velocity, velocity) + GRAVITY * position_of(world, chain->bodies[i]).y);
     }
     return energy;
 }
@@ -96,7 +97,8 @@ TEST(a_closed_ring_holds_together) {
     }
     for (int i = 0; i < BEADS; i++) {
         JoyVec3 between = xyz(cos((i + 0.5) * pitch), 0, sin((i + 0.5) * pitch));
-        joints[i] = join(world, joint_at_point(JOY_JOINT_BALL, beads[i], beads[(i + 1) % BEADS], between));
+        joints[i] =
+            join(world, joint_at_point(JOY_JOINT_BALL, beads[i], beads[(i + 1) % BEADS], between));
     }
     join(world, joint_at_point(JOY_JOINT_BALL, THE_WORLD, beads[0], xyz(1, 0, 0)));
     for (int step = 0; step < 240; step++) {
@@ -114,6 +116,63 @@ static float top_speed(const JoyWorld *world, const JoyBody *bodies, int count) 
     return most;
 }
 
+// Its strands cross in every knot, and its knots are small enough to need steadying.
+TEST(a_net_with_a_heavy_knot_comes_to_rest) {
+    enum { SIDE = 8, KNOTS = SIDE * SIDE };
+    JoyWorld *world = earth();
+    JoyBody knots[KNOTS];
+    for (int i = 0; i < KNOTS; i++) {
+        int row = i / SIDE;
+        int column = i % SIDE;
+        JoyBodyOptions knot = bob(i == 36 ? 100 : 1, 0.1f, xyz(0.5 * column, 0, 0.5 * row));
+        knot.linear_damping = knot.angular_damping = 0.7f;
+        knots[i] = add(world, knot);
+        JoyVec3 at = knot.position;
+        if (column > 0) {
+            join(world,
+                 joint_at_point(JOY_JOINT_BALL, knots[i - 1], knots[i], xyz(at.x - 0.25, 0, at.z)));
+        }
+        if (row > 0) {
+            join(world, joint_at_point(JOY_JOINT_BALL, knots[i - SIDE], knots[i],
+                                       xyz(at.x, 0, at.z - 0.25)));
+        }
+        if (row % (SIDE - 1) == 0 && column % (SIDE - 1) == 0) {
+            join(world, joint_at_point(JOY_JOINT_BALL, THE_WORLD, knots[i], at));
+        }
+    }
+    run(world, 720);
+    CHECK_NEAR(top_speed(world, knots, KNOTS), 0, 0.02);
+    joy_world_destroy(world);
+}
+
+TEST(a_bridge_of_planks_with_a_joint_at_each_corner_bears_a_crate) {
+    enum { PLANKS = 12 };
+    JoyWorld *world = earth();
+    JoyBody planks[PLANKS + 2] = {THE_WORLD};
+    JoyJoint joints[PLANKS + 1][2];
+    for (int i = 0; i <= PLANKS; i++) {
+        JoyBodyOptions plank = cube(2, xyz(0.25 + 0.5 * i, 0, 0));
+        plank.half_extents = xyz(0.24, 0.04, 0.6);
+        plank.linear_damping = plank.angular_damping = 0.7f;
+        planks[i + 1] = i < PLANKS ? add(world, plank) : THE_WORLD;
+        for (int side = 0; side < 2; side++) {
+            joints[i][side] =
+                join(world, joint_at_point(JOY_JOINT_BALL, planks[i + (i == PLANKS)],
+                                           planks[i + (i < PLANKS)], xyz(0.5 * i, 0, side - 0.5)));
+        }
+    }
+    JoyBody crate = add(world, cube(80, xyz(2.5, 1, 0.1)));
+    run(world, 600);
+    CHECK_NEAR(top_speed(world, &crate, 1), 0, 0.02);
+    double borne = 0;
+    for (int side = 0; side < 2; side++) {
+        borne += state_of(world, joints[0][side]).force.y +
+                 state_of(world, joints[PLANKS][side]).force.y;
+    }
+    CHECK_NEAR(borne, (80 + 2 * PLANKS) * GRAVITY, 10);
+    joy_world_destroy(world);
+}
+
 // Their limbs may swing for as long as their damping lets them, so it is high.
 TEST(ragdolls_come_to_rest_within_their_limits) {
     enum { DOLLS = 4 };
@@ -121,7 +180,8 @@ TEST(ragdolls_come_to_rest_within_their_limits) {
     add(world, flat_ground());
     Ragdoll dolls[DOLLS];
     for (int i = 0; i < DOLLS; i++) {
-        dolls[i] = add_ragdoll(world, (JoyPose){xyz(4 * i, 1.5, 0), joy_quat_from_euler(random_vector(3))});
+        dolls[i] = add_ragdoll(
+            world, (JoyPose){xyz(4 * i, 1.5, 0), joy_quat_from_euler(random_vector(3))});
         for (int part = 0; part < RAGDOLL_PARTS; part++) {
             UPDATE(world, dolls[i].bodies[part], angular_damping, 0.8f);
         }
@@ -138,7 +198,8 @@ TEST(ragdolls_come_to_rest_within_their_limits) {
             JoyJointOptions options = joint_options_of(world, dolls[i].joints[part]);
             JoyJointState state = state_of(world, dolls[i].joints[part]);
             CHECK_NEAR(gap_of(world, dolls[i].joints[part]), 0, 0.01);
-            CHECK(state.position > options.limit_min - 0.05f && state.position < options.limit_max + 0.05f);
+            CHECK(state.position > options.limit_min - 0.05f &&
+                  state.position < options.limit_max + 0.05f);
             CHECK(state.swing < options.swing_limit + 0.05f);
         }
     }
@@ -243,7 +304,8 @@ TEST(random_joints_at_odds_leave_every_number_finite) {
         }
         for (int i = 0; i < 12; i++) {
             uint32_t b = 1 + random_below(BODIES);
-            join(world, wild_joint(bodies[(b + 1 + random_below(BODIES)) % (BODIES + 1)], bodies[b], decades));
+            join(world, wild_joint(bodies[(b + 1 + random_below(BODIES)) % (BODIES + 1)], bodies[b],
+                                   decades));
         }
         run(world, 40);
         joy_world_destroy(reloaded(world));

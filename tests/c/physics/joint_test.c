@@ -70,7 +70,8 @@ TEST(a_joint_bears_the_weight_and_its_moment) {
         JoyVec3 start = sticks_out ? xyz(2, 0, 0) : xyz(0, -2, 0);
         JoyBody body = add(world, bob(7, 0.1f, start));
         JoyJointOptions options = joint_at_point(type, THE_WORLD, body, VEC3_ZERO);
-        JoyJoint joint = join(world, type == JOY_JOINT_SLIDER ? along(options, xyz(0, 0, 1)) : options);
+        JoyJoint joint =
+            join(world, type == JOY_JOINT_SLIDER ? along(options, xyz(0, 0, 1)) : options);
         run(world, 60);
         CHECK_VECTOR(state_of(world, joint).force, xyz(0, 7 * GRAVITY, 0), 0.05);
         CHECK_VECTOR(state_of(world, joint).torque, xyz(0, 0, sticks_out ? 14 * GRAVITY : 0), 0.1);
@@ -123,7 +124,8 @@ TEST(anchors_are_in_the_bodys_own_space_wherever_its_centre_of_mass_is) {
 // A small weight on a long arm has a thousandth of the inertia that it has about the hinge.
 TEST(a_falling_arm_stops_at_its_limit) {
     for (int i = 0; i < 2; i++) {
- JoyWorld *world = earth(); double side = i % 2 ? -1 : 1;
+        JoyWorld *world = earth();
+        double side = i % 2 ? -1 : 1;
         JoyBody body = add(world, bob(5, 0.1f, xyz(2 * side, 0, 0)));
         JoyJointOptions options = limited(hinge_about_z(THE_WORLD, body, VEC3_ZERO), -0.7, 0.4);
         JoyJoint joint = join(world, options);
@@ -298,7 +300,8 @@ TEST(a_weight_stretches_a_spring_by_gravity_over_its_frequency_squared) {
         JoyWorld *world = earth();
         JoyJoint joint = join(world, sprung(hung_below_origin(world), HERTZ[i], 1));
         run(world, 300);
-        CHECK_NEAR(state_of(world, joint).position, 1 + GRAVITY / pow(2 * JOY_PI * HERTZ[i], 2), 1e-4);
+        CHECK_NEAR(state_of(world, joint).position, 1 + GRAVITY / pow(2 * JOY_PI * HERTZ[i], 2),
+                   1e-4);
         joy_world_destroy(world);
     }
 }
@@ -339,7 +342,8 @@ TEST(a_fast_wheel_stays_true_on_a_turning_axle) {
     axle.kinematic = true;
     axle.angular_velocity = xyz(0, 2, 0);
     JoyBody wheel = add(world, bob(10, 0.5f, VEC3_ZERO));
-    JoyJoint joint = join(world, driven(hinge_about_z(add(world, axle), wheel, VEC3_ZERO), 190, 1e4));
+    JoyJoint joint =
+        join(world, driven(hinge_about_z(add(world, axle), wheel, VEC3_ZERO), 190, 1e4));
     run(world, 60);
     for (int step = 0; step < 60; step++) {
         run(world, 1);

@@ -309,7 +309,8 @@ static JoyStatus call(Caller *caller, JoyWorld *world) {
         return choice < 8 ? update(caller, world, body) : move(caller, world, body);
     }
     if (choice >= 20) {
-        return choice < 23 ? change_sleep_or_world(caller, world, body) : change_joints(caller, world, body);
+        return choice < 23 ? change_sleep_or_world(caller, world, body)
+                           : change_joints(caller, world, body);
     }
     return choice < 14 ? push(caller, world, body) : joy_world_tick(world, 1);
 }
@@ -454,9 +455,12 @@ bool play_every_command(JoyWorld *world) {
         add_cart(world, 9, 9.0f) ||
         joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
         joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
-        add_hull(world, 12, 0.5f) || joy_world_wake_body(world, hull) || joy_world_sleep_body(world, hull) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
-        add_hinge(world, 3, JOY_NO_KEY, 8) || speed_up_motor(world, joy_world_find_joint(world, 3)) ||
- joy_world_remove_joint(world, joy_world_find_joint(world, 1)) || joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
+        add_hull(world, 12, 0.5f) || joy_world_wake_body(world, hull) ||
+        joy_world_sleep_body(world, hull) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
+        add_hinge(world, 3, JOY_NO_KEY, 8) ||
+        speed_up_motor(world, joy_world_find_joint(world, 3)) ||
+        joy_world_remove_joint(world, joy_world_find_joint(world, 1)) ||
+        joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
     joy_checkpoint_destroy(checkpoint);
     return !failed;
 }
