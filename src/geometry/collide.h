@@ -23,8 +23,8 @@ typedef struct Patch {
 //
 // Shapes that overlap always have a point. Boxes that are apart have none where a corner is nearest
 // to a corner or an edge and no faces look at each other; their gap may then be below `reach`. So
-// it is with a box and a triangle. Near a cylinder's axis every way out is about as long, and an
-// overlap that goes so deep may be given as up to 1% deeper than it is.
+// it is with a box and a triangle. Near a cylinder's axis, or the middle of a ball-like hull, every
+// way out is about as long, and an overlap that deep may be given as up to 1% deeper than it is.
 void joy_collide(const Shape *a, const JoyPose *pose_a, const Shape *b, const JoyPose *pose_b,
                  float reach, Patch *patch);
 

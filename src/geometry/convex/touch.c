@@ -7,6 +7,9 @@
 // A facet is widened by this many tolerances, so that rounding cannot drop a shared corner.
 #define SLACK 0.05f
 
+// A point may be moved by this many tolerances, to where it steadies the shape.
+#define HAIR 0.5f
+
 // Points closer than this many tolerances are the same support.
 #define SPACING 5.0f
 
@@ -338,7 +341,12 @@ static void touch_side(const Encounter *encounter, const Approach *approach, Pat
     Scene scene;
     see_a(encounter, approach, &scene);
     joy_find_facet(encounter->b, &scene.view, approach->point, -1.0f, approach->point, &scene.b);
-    patch_add(patch, approach->point, approach->separation);
+    // The search leaves its point a hair to one side, which would nudge a cylinder into rolling.
+    JoyVec3 front = leave_view(&scene, approach, scene.b.ends[0]);
+    JoyVec3 miss = vec3_sub(front, approach->point);
+    miss = vec3_add_scaled(miss, side.axis, -vec3_dot(miss, side.axis));
+    bool is_hair = vec3_length(miss) < HAIR * encounter->tolerance;
+    patch_add(patch, vec3_add(approach->point, is_hair ? miss : VEC3_ZERO), approach->separation);
     JoyVec3 props[2];
     if (find_props(&scene.a, scene.b.ends, side.radius, props)) {
         props[0] = leave_view(&scene, approach, props[0]);

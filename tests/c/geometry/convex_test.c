@@ -84,8 +84,8 @@ TEST(a_round_side_rests_on_its_two_ends_straight_below_the_axis) {
         CHECK(patch.count == 2);
         CHECK_NEAR(vec3_length(vec3_sub(patch.points[0], patch.points[1])), 1.6, 1e-4);
         JoyVec3 sideways = vec3_cross(frame_of_quat(pose.quaternion).y, (JoyVec3){0, 1, 0});
-        CHECK_NEAR(vec3_dot(patch.points[0], sideways), 0, 1e-5);
-        CHECK_NEAR(vec3_dot(patch.points[1], sideways), 0, 1e-5);
+        CHECK_NEAR(vec3_dot(patch.points[0], sideways), 0, 2e-6);
+        CHECK_NEAR(vec3_dot(patch.points[1], sideways), 0, 2e-6);
     }
 }
 
