@@ -7,12 +7,6 @@
 // Edges within this sine of parallel give no axis of their own.
 #define PARALLEL_SINE 1e-5f
 
-// Floats give a good direction between two points that are this share of their coordinates apart.
-#define CLEAR_SHARE 0.01f
-
-// Rounding cannot tell a corner from a place on an edge just beside it, which has the truer normal.
-#define END_BIAS 1.000002f
-
 // Up to this sine a capsule is level with a face: its side is straight below its axis, to within a
 // fraction of a tolerance.
 #define LEVEL_SINE 0.04f
@@ -50,7 +44,7 @@ JOY_INLINE bool is_over(const Core *triangle, JoyVec3 point) {
 }
 
 // The nearest points of a sphere's or capsule's core and the three edges, found as for two
-// capsules. False if they are too near to give a direction.
+// capsules. False if rounding has spoilt the direction between them.
 static bool approach_edges(const Meeting *meeting, Approach *approach) {
     const Core *b = &meeting->b;
     Wide3 corners = meeting->triangle.corners[0];
@@ -71,26 +65,22 @@ static bool approach_edges(const Meeting *meeting, Approach *approach) {
     Wide t = wide_div(wide3_dot(arms, edges), wide_add(wide3_dot(edges, edges), least));
     Wide3 between = wide3_sub_scaled(arms, edges, wide_clamp(t, wide_zero(), one));
     Wide squares = wide3_dot(between, between);
-    WideMask is_along = mask_and(wide_less(wide_zero(), t), wide_less(t, one));
-    Wide scores =
-        wide_mul(squares, wide_select(is_along, wide_splat(-1.0f), wide_splat(-END_BIAS)));
-    int edge = __builtin_ctz(lanes_reaching(scores, greatest_of_four(scores)) | 8U);
-    float squared = wide_lane(squares, edge);
-    float distance = sqrtf(squared);
-    if (!(distance > CLEAR_SHARE * (meeting->triangle.size + half) && squared > LEAST_SQUARE)) {
+    float squared = least_of_four(squares);
+    if (!(squared > LEAST_SQUARE)) {
         return false;
     }
+    int edge = __builtin_ctz(lanes_reaching(wide_negate(squares), -squared) | 8U);
+    float distance = sqrtf(squared);
     JoyVec3 normal = vec3_scale(vec3_in_lane(between, edge), 1.0f / distance);
+    float gap = -greatest_of_four(wide3_dot(corners, wide3_splat(normal))) -
+                half * fabsf(vec3_dot(b->frame.y, normal));
+    bool is_apart = gap - b->radius > meeting->encounter.reach;
     approach->normal = normal;
-    approach->separation = distance - b->radius;
+    approach->separation = (is_apart ? gap : distance) - b->radius;
     approach->point =
         vec3_add_scaled(vec3_scale(b->frame.y, wide_lane(along, edge)), normal, -b->radius);
-    if (approach->separation > meeting->encounter.reach) {
-        approach->separation = -greatest_of_four(wide3_dot(corners, wide3_splat(normal))) -
-                               half * fabsf(vec3_dot(b->frame.y, normal)) - b->radius;
-        return approach->separation > meeting->encounter.reach;
-    }
-    return true;
+    return is_apart || (distance - gap <= 0.5f * b->tolerance &&
+                        approach->separation <= meeting->encounter.reach);
 }
 
 // The best of a box's three axes and the nine across two edges, if it beats the face's. Each Wide

@@ -19,7 +19,7 @@ typedef struct Core {
     Wide3 corners[MAX_CORNER_GROUPS];
 } Core;
 
-// Not for a plane.
+// A plane gets its frame, and is otherwise a point.
 void joy_place_core(Core *core, const Shape *shape, const JoyQuat *turn);
 
 // The triangle's position is the origin of its corners.

@@ -59,8 +59,8 @@ JOY_NOINLINE void see_front_edge(const Sight *sight, const Core *core, const uin
         greatest = float_max(greatest, height);
     }
     JoyVec3 from = point_in_groups(core->corners, corners[front]);
-    JoyVec3 next = point_in_groups(core->corners, corners[(front + 1) % count]);
-    JoyVec3 last = point_in_groups(core->corners, corners[(front + count - 1) % count]);
+    JoyVec3 next = point_in_groups(core->corners, corners[front + 1 < count ? front + 1 : 0]);
+    JoyVec3 last = point_in_groups(core->corners, corners[(front > 0 ? front : count) - 1]);
     JoyVec3 lead = vec3_sub(vec3_unit_or(vec3_sub(next, from), VEC3_ZERO),
                             vec3_unit_or(vec3_sub(last, from), VEC3_ZERO));
     see_segment(sight, from, vec3_dot(lead, sight->toward) > 0.0f ? next : last, facet);

@@ -178,7 +178,8 @@ JOY_INLINE float overlap_areas(const Encounter *encounter, const Approach *appro
 
     // A window can be round or endless. Otherwise short edges give the more precise crossings.
     bool a_is_window =
-        a->kind != b->kind ? a->kind > b->kind : encounter->b->size <= 4.0f * encounter->a->size;
+        !encounter->a || (a->kind != b->kind ? a->kind == FACET_DISC
+                                             : encounter->b->size <= 4.0f * encounter->a->size);
     if (a->kind == FACET_DISC && b->kind == FACET_DISC) {
         a_is_window = a->radius >= b->radius;
     }

@@ -105,7 +105,7 @@ JOY_INLINE float hull_inner_radius(const Shape *shape) {
     return least_of_four(half_widths) * least_component(shape->scale);
 }
 
-// The principal axes of a solid with this spread under a scale, and its moments for each kilogram.
+// The principal axes of the scaled hull, and its moments for each kilogram.
 JoyQuat joy_hull_inertia(const Hull *hull, JoyVec3 scale, JoyVec3 *moments);
 
 #endif

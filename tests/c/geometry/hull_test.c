@@ -140,7 +140,7 @@ static void check_refused(const JoyVec3 *given, uint32_t count, JoyStatus status
 TEST(points_with_no_volume_are_refused_with_a_reason) {
     for (int trial = 0; trial < 30; trial++) {
         JoyPose pose = {vec3_scale(random_direction(), random_scale(0.1f, 1e4f)), random_turn()};
-        JoyVec3 size = {trial % 3 > 0, trial % 3 > 1, 0};
+        JoyVec3 size = {trial % 3 > 0 ? 1 : 0, trial % 3 > 1 ? 1 : 0, 0};
         for (int i = 0; i < 50; i++) {
             points[i] = pose_point(pose, vec3_mul(random_direction(), size));
         }
