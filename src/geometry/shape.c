@@ -59,3 +59,22 @@ void joy_measure_convex(const Shape *shape, ShapeMeasures *measures) {
         measures->unit_inertia = joy_shape_unit_inertia(shape);
     }
 }
+
+float joy_core_reach(const Shape *shape, const ShapeMeasures *measures, JoyVec3 centre) {
+    Aabb box = measures->core_box;
+    JoyVec3 corner = vec3_max(vec3_sub(box.max, centre), vec3_sub(centre, box.min));
+    if (shape->type == JOY_SHAPE_CYLINDER) {
+        corner.x = shape->half_extents.x + vec3_length((JoyVec3){centre.x, 0.0f, centre.z});
+        corner.z = 0.0f;
+    }
+    if (shape->type != SHAPE_HULL) {
+        return vec3_length(corner);
+    }
+    const Hull *hull = hull_of(shape);
+    float reach = 0.0f;
+    for (uint32_t i = 0; i < hull->vertex_count; i++) {
+        JoyVec3 vertex = vec3_mul(point_in_groups(hull->vertices, i), shape->scale);
+        reach = float_max(reach, vec3_length(vec3_sub(vertex, centre)));
+    }
+    return reach;
+}

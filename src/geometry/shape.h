@@ -23,20 +23,24 @@ typedef struct Shape {
 // Whether it is made of convex parts or triangles.
 JOY_INLINE bool shape_has_parts(const Shape *shape) { return shape->type >= SHAPE_COMPOUND; }
 
-// Everything that a body needs to know of its shape, scale included. A plane's are all 0, and so are
-// the mass properties of a mesh or a heightfield.
+// Everything that a body needs to know of its shape, scale included. A plane's are all 0, and so
+// are the mass properties of a mesh or a heightfield.
 typedef struct ShapeMeasures {
     Aabb core_box; // the shape lies within `radius` of this box
     float radius;
     float inner_radius; // half of the least width; for a compound, of its thinnest solid part
     double volume;
-    JoyVec3 centre; // of mass
+    JoyVec3 centre;         // of mass
     JoyVec3 unit_inertia;   // principal moments about the centre, for each kilogram
     JoyQuat principal_axes; // exactly the identity for the primitives
 } ShapeMeasures;
 
 // Its cost does not grow with a mesh's or a hull's size.
 void joy_measure_shape(const Shape *shape, ShapeMeasures *measures);
+
+// How far from `centre` the shape's core reaches, or a little more. That is also how far its
+// surface can advance in any direction for each radian that it turns about that point.
+float joy_core_reach(const Shape *shape, const ShapeMeasures *measures, JoyVec3 centre);
 
 double joy_shape_volume(const Shape *shape);
 
@@ -50,9 +54,6 @@ JOY_INLINE Aabb shape_bounds(const Shape *shape, JoyPose pose) {
     return aabb_grow(aabb_around(pose.position, frame_from(reach, shape->half_extents)),
                      shape->radius);
 }
-
-// How far the surface can advance in any direction for each radian that the shape turns.
-JOY_INLINE float shape_turn_radius(const Shape *shape) { return vec3_length(shape->half_extents); }
 
 // Half of the least width of a primitive.
 JOY_INLINE float shape_inner_radius(const Shape *shape) {

@@ -235,8 +235,8 @@ void joy_derive_motion(const JoyWorld *world, const Body *body) {
     motion->half_extents = vec3_scale(vec3_sub(box.max, box.min), 0.5f);
     motion->box_centre = vec3_scale(vec3_add(box.max, box.min), 0.5f);
     motion->radius = measures.radius;
-    motion->turn_radius = vec3_length(
-        vec3_add(motion->half_extents, vec3_abs(vec3_sub(motion->box_centre, motion->centre))));
+    Shape shape = shape_of(world, body);
+    motion->turn_radius = joy_core_reach(&shape, &measures, motion->centre);
     if (body->asset || body->flags & BODY_HAS_CENTRE) {
         motion->traits |= TRAIT_OFF_CENTRE;
     }

@@ -11,10 +11,15 @@ typedef struct Needs {
 
 JOY_INLINE Wide3 wide3_abs(Wide3 a) { return (Wide3){wide_abs(a.x), wide_abs(a.y), wide_abs(a.z)}; }
 
-JOY_INLINE Wide3 below_zero(Wide3 a) {
-    return (Wide3){wide_min(a.x, wide_zero()), wide_min(a.y, wide_zero()),
-                   wide_min(a.z, wide_zero())};
+JOY_INLINE Wide3 wide3_min(Wide3 a, Wide3 b) {
+    return (Wide3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)};
 }
+
+JOY_INLINE Wide3 wide3_max(Wide3 a, Wide3 b) {
+    return (Wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)};
+}
+
+JOY_INLINE Wide3 below_zero(Wide3 a) { return wide3_min(a, wide3_splat(VEC3_ZERO)); }
 
 JOY_INLINE Wide3 above_zero(Wide3 a) { return wide3_sub(a, below_zero(a)); }
 
@@ -36,20 +41,25 @@ JOY_INLINE Needs measure(Motion *const *motions, Envelope *const *envelopes, flo
     // No turn advances the surface by more than the turn radius.
     WideQuad box_centre = WIDE_GATHER(motions, box_centre);
     Wide turning = wide_mul(box_centre.w, wide_min(angle, wide_splat(1.0f)));
-    Wide3 centre = position;
+    WideFrame reach = {wide3_abs(axes.x), wide3_abs(axes.y), wide3_abs(axes.z)};
+    Wide3 half = wide_frame_from(reach, wide3_of(shape));
+    Wide3 min = wide3_sub(position, half);
+    Wide3 max = wide3_add(position, half);
+    Wide3 growth = each(wide_add(wide_add(shape.w, turning), wide_splat(margin)));
     if (traits_of_four(motions) & TRAIT_OFF_CENTRE) {
-        centre = wide3_add(position, wide_frame_from(axes, wide3_of(WIDE_GATHER(motions, centre))));
-        position = wide3_add(position, wide_frame_from(axes, wide3_of(box_centre)));
+        // A turned box is a loose fit for a hull, whose reach is often the better bound.
+        Wide3 offset = wide_frame_from(axes, wide3_of(box_centre));
+        position =
+            wide3_add(position, wide_frame_from(axes, wide3_of(WIDE_GATHER(motions, centre))));
+        min = wide3_max(wide3_add(min, offset), wide3_sub(position, each(box_centre.w)));
+        max = wide3_min(wide3_add(max, offset), wide3_add(position, each(box_centre.w)));
     }
-    WIDE_SCATTER(envelopes, position, wide_quad(centre, WIDE_GATHER(envelopes, position).w));
+    WIDE_SCATTER(envelopes, position, wide_quad(position, WIDE_GATHER(envelopes, position).w));
     WIDE_SCATTER(envelopes, drift, wide_quad(drift, turning));
 
-    WideFrame reach = {wide3_abs(axes.x), wide3_abs(axes.y), wide3_abs(axes.z)};
-    Wide3 half = wide3_add(wide_frame_from(reach, wide3_of(shape)),
-                           each(wide_add(wide_add(shape.w, turning), wide_splat(margin))));
     Wide inner_radius = wide_add(least_of(wide3_of(shape)), shape.w);
-    return (Needs){.min = wide3_add(wide3_sub(position, half), below_zero(drift)),
-                   .max = wide3_add(wide3_add(position, half), above_zero(drift)),
+    return (Needs){.min = wide3_add(wide3_sub(min, growth), below_zero(drift)),
+                   .max = wide3_add(wide3_add(max, growth), above_zero(drift)),
                    .drift = drift,
                    .slack = wide_min(wide_mul(inner_radius, wide_splat(FAT_SHARE)),
                                      wide_splat(MAX_FAT_MARGIN))};

@@ -135,7 +135,10 @@ bool joy_schedule_contacts(Solver *solver) {
     solver->drives = ARENA_TAKE(arena, SolverDrive, motions);
 
     uint32_t bucket_sizes[BUCKETS] = {0};
-    memset(colours_used, 0, motions * sizeof *colours_used);
+    colours_used[0] = 0;
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
+        colours_used[world->motion_order.items[rank]] = 0;
+    }
     colour(solver, colours_used, tickets, bucket_sizes);
     sort_by_bucket(tickets, count, bucket_sizes, sorted);
 
