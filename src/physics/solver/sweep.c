@@ -181,9 +181,20 @@ static void sweep_against_moving(Solver *solver, const Sweep *sweep) {
               share);
 }
 
+// Far cheaper than beginning a sweep, and most fast bodies are in the open.
+static bool passes_fixed_bodies(Solver *solver, const Body *body) {
+    const Motion *motion = motion_of(solver->world, body);
+    JoyVec3 from = motion_centre(motion);
+    JoyVec3 to = vec3_add(from, shift_of(solver, body->motion));
+    JoyVec3 reach = vec3_splat(motion->turn_radius + motion->radius);
+    Aabb path = {vec3_sub(vec3_min(from, to), reach), vec3_add(vec3_max(from, to), reach)};
+    return joy_find_fixed_bodies(solver->world, path) > 0;
+}
+
 JOY_NOINLINE void sweep_body(Solver *solver, const Motion *motion) {
     const Body *body = &solver->world->bodies.items[motion->slot];
-    if (body->kind == BODY_DYNAMIC && body->has_solid) {
+    if (body->kind == BODY_DYNAMIC && body->has_solid &&
+        (motion->traits & TRAIT_BULLET || passes_fixed_bodies(solver, body))) {
         Sweep sweep = begin_sweep(solver, body);
         if (motion->traits & TRAIT_BULLET) {
             sweep_against_moving(solver, &sweep);
