@@ -75,13 +75,20 @@ typedef struct Candidate {
     float grade;
 } Candidate;
 
-// Keeps the most loaded, in falling order. Returns the new count.
-static uint32_t rank_candidate(Candidate *ranked, uint32_t count, Candidate candidate) {
-    uint32_t at = count;
-    for (; at > 0 && ranked[at - 1].grade < candidate.grade; at--) {
-        ranked[at] = ranked[at - 1];
+// Keeps the most loaded, in falling order. Returns the new count. The first two need no grades
+// until there is a third.
+static uint32_t rank_candidate(JointLoad *loads, Candidate *ranked, uint32_t count,
+                               Candidate candidate) {
+    ranked[count] = candidate;
+    for (uint32_t next = count == 2 ? 0 : count; count >= 2 && next <= count; next++) {
+        candidate = ranked[next];
+        candidate.grade = regrade(&loads[index_of_link(candidate.link)]);
+        uint32_t at = next;
+        for (; at > 0 && ranked[at - 1].grade < candidate.grade; at--) {
+            ranked[at] = ranked[at - 1];
+        }
+        ranked[at] = candidate;
     }
-    ranked[at] = candidate;
     return count + (count < PAIRED_LINKS);
 }
 
@@ -102,8 +109,8 @@ static void take_joints_of(Schedule *schedule, uint32_t motion, uint32_t link) {
         take_joint(schedule, motion, link, other);
         body->joint_count++;
         if (joins_strands(joint)) {
-            float grade = regrade(&world->joints.loads.items[index_of_link(link)]);
-            count = rank_candidate(ranked, count, (Candidate){link, other, grade});
+            count =
+                rank_candidate(world->joints.loads.items, ranked, count, (Candidate){link, other});
         }
     }
     for (uint32_t i = 0; i < count; i++) {

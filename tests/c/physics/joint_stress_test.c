@@ -206,6 +206,22 @@ TEST(ragdolls_come_to_rest_within_their_limits) {
     joy_world_destroy(world);
 }
 
+TEST(a_ragdoll_thrown_at_a_thin_wall_stays_on_its_side) {
+    JoyWorld *world = space();
+    JoyBodyOptions wall = cube(0, xyz(5, 0, 0));
+    wall.half_extents = xyz(0.01, 50, 50);
+    add(world, wall);
+    Ragdoll doll = add_ragdoll(world, (JoyPose){VEC3_ZERO, joy_quat_from_euler(random_vector(3))});
+    for (int part = 0; part < RAGDOLL_PARTS; part++) {
+        CHECK_OK(joy_world_set_body_velocity(world, doll.bodies[part], xyz(60, 0, 0)));
+    }
+    run(world, 60);
+    for (int part = 0; part < RAGDOLL_PARTS; part++) {
+        CHECK(position_of(world, doll.bodies[part]).x < 5);
+    }
+    joy_world_destroy(world);
+}
+
 TEST(a_chain_closes_up_after_a_teleport_without_a_blast) {
     for (JoyJointType type = JOY_JOINT_BALL; type <= JOY_JOINT_HINGE; type++) {
         JoyWorld *world = earth();
