@@ -107,12 +107,12 @@ static RowSettings settings_of(const Solver *solver, const Joint *joint) {
         is_ball = has_swing = false;
     }
     RowSettings settings = {.is_ball = is_ball,
-                            .is_slider = joint->type == JOY_JOINT_SLIDER,
+                            .is_slider = (float)(joint->type == JOY_JOINT_SLIDER),
                             .is_distance = is_distance,
                             .limit_min = -FLT_MAX,
                             .limit_max = FLT_MAX,
                             .swing_limit = has_swing ? joint->swing_limit : FLT_MAX,
-                            .is_locked = !is_ball && !is_distance};
+                            .is_locked = (float)(!is_ball && !is_distance)};
     if (is_distance && joins_strands(joint)) {
         settings.is_rod = 1.0f;
         settings.middle = has_limits ? joint->limit_min : joint->length;
