@@ -80,7 +80,8 @@ bool joy_cast_ray_parts(const Collider *target, const Ray *ray, uint32_t mask, b
 // Moves a convex or compound collider along a unit direction, without turning, until it touches the
 // target. A pair of parts that overlaps at the start hits at distance 0 if `inside_hits`, and is
 // otherwise passed through. Parts that merely touch at the start hit only if the move closes on
-// them.
+// them, and a move along a face is not stopped by an edge of the target that stands 2 mm or less
+// above it.
 bool joy_cast_parts(const Collider *moving, JoyVec3 direction, float limit, const Collider *target,
                     uint32_t which, bool inside_hits, PartHit *hit);
 

@@ -282,18 +282,22 @@ JoyStatus joy_compound_read(const uint8_t *data, size_t size, JoyShape **shape, 
     JoyPartOptions *parts = joy_allocate(count * sizeof *parts);
     Reading reading = {stored_parts + count * sizeof(StoredPart), data + size,
                        joy_allocate(count * sizeof(JoyShape *)), 0};
-    JoyStatus status = parts && reading.hulls ? JOY_OK : joy_fail_out_of_memory(error);
-    for (uint32_t i = 0; status == JOY_OK && i < count; i++) {
-        status = read_part(stored_parts + i * sizeof(StoredPart), &reading, &parts[i], error);
+    bool is_sound = parts && reading.hulls;
+    if (!is_sound) {
+        joy_fail_out_of_memory(error);
+    }
+    for (uint32_t i = 0; is_sound && i < count; i++) {
+        is_sound =
+            read_part(stored_parts + i * sizeof(StoredPart), &reading, &parts[i], error) == JOY_OK;
     }
     JoyShape *made = NULL;
-    if (status == JOY_OK) {
-        status = joy_shape_create_compound(parts, count, &made, error);
+    if (is_sound) {
+        joy_shape_create_compound(parts, count, &made, error);
     }
     for (uint32_t i = 0; i < reading.hull_count; i++) {
         joy_shape_release(reading.hulls[i]);
     }
     joy_free(reading.hulls);
     joy_free(parts);
-    return status == JOY_OK ? confirm(made, data, size, shape, error) : status;
+    return made ? confirm(made, data, size, shape, error) : error->status;
 }

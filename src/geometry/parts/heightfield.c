@@ -92,7 +92,7 @@ static bool survey(Heightfield *field) {
 
 static JoyStatus create(StoredHeightfield header, const void *heights, uint64_t height_count,
                         JoyShape **shape, JoyError *error) {
-    if (!check_grid(error, header, height_count)) {
+    if (!check_grid(error, header, heights ? height_count : 0) || !heights) {
         return error->status;
     }
     size_t height_bytes = (size_t)height_count * sizeof(float);
@@ -118,7 +118,7 @@ JoyStatus joy_shape_create_heightfield(const JoyHeightGrid *grid, JoyShape **sha
                                        JoyError *error) {
     StoredHeightfield header = {SHAPE_HEIGHTFIELD, grid->spacing_x, grid->spacing_z, grid->columns,
                                 grid->rows};
-    return create(header, grid->heights, grid->heights ? grid->height_count : 0, shape, error);
+    return create(header, grid->heights, grid->height_count, shape, error);
 }
 
 JoyStatus joy_heightfield_read(const uint8_t *data, size_t size, JoyShape **shape,

@@ -46,7 +46,7 @@ static bool check_counts(JoyError *error, StoredMesh header, bool has_indices) {
 }
 
 static bool check_indices(JoyError *error, const uint32_t *indices, StoredMesh header) {
-    for (uint32_t i = 0; i < header.index_count; i++) {
+    for (uint32_t i = 0; indices && i < header.index_count; i++) {
         if (indices[i] >= header.position_count) {
             joy_fail(error, JOY_INVALID_ARGUMENT, "indices",
                      "must be below the number of positions, %u, got %u at index %u",
