@@ -148,6 +148,9 @@ function play(sim, { options, opening, turns }, tally) {
         assert.equal(run.game.world.hash(), run.twin.world.hash(), `${name} left a trace`);
       }
     }
+    // A save holds the events of the last call, so that call must be the same.
+    run.game.world.tick();
+    run.twin.world.tick();
     assert.deepEqual(run.game.world.save(), run.twin.world.save());
   } finally {
     run.dropMarks();
