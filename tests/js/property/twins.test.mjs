@@ -52,7 +52,7 @@ const anyDisturbance = fc.oneof(
 
 const anyStory = fc.record({
   options: any.worldOptions,
-  opening: few(anyCall(CREATIONS), 40),
+  opening: few(anyCall(CREATIONS), 50),
   turns: few(
     fc.tuple(anyAction, fc.oneof(fc.constant(null), fc.constant(null), anyDisturbance)),
     120,
@@ -136,7 +136,10 @@ class Run {
 function play(sim, { options, opening, turns }, tally) {
   const run = new Run(sim, options, tally);
   try {
-    for (const action of [['createBody', { shape: 'plane', restitution: 1 }], ...opening]) {
+    for (const action of [
+      ['createBody', { shape: 'plane', restitution: 1, contacts: true }],
+      ...opening,
+    ]) {
       run.perform(action);
     }
     for (const [action, disturbance] of turns) {

@@ -11,7 +11,7 @@ export const between = (low, high) =>
     .map((hundredths) => hundredths / 100);
 
 export const orMistake = (arbitrary) =>
-  fc.oneof(often(50, arbitrary), often(1, fc.constantFrom(...MISTAKES)));
+  fc.oneof(often(150, arbitrary), often(1, fc.constantFrom(...MISTAKES)));
 
 export const number = (low, high) => orMistake(between(low, high));
 export const vector = (reach) => fc.tuple(...Array(3).fill(number(-reach, reach)));
@@ -27,6 +27,7 @@ const merged = (...parts) => fc.tuple(...parts).map((objects) => Object.assign({
 export const body = fc.nat(99);
 export const joint = body;
 export const key = fc.nat(30);
+const keyAtTimes = fc.oneof(often(3, fc.constant(undefined)), often(1, key));
 
 /** Close together, so that bodies meet. */
 export const point = fc.tuple(number(-2, 2), number(0, 4), number(-2, 2));
@@ -47,14 +48,13 @@ const primitive = fc.oneof(
     4,
     fc.record({ shape: fc.constantFrom('capsule', 'cylinder'), radius: size, halfHeight: size }),
   ),
-  often(1, fc.constantFrom({ shape: 'plane' }, { shape: 'cube' })),
 );
 const filter = { category: fc.constantFrom(1, 2), mask: fc.constantFrom(-1, -1, 1, 2) };
 const surface = { ...filter, friction: number(0, 1), restitution: number(0, 1), sensor: seldom };
 const presence = {
-  key,
+  key: keyAtTimes,
   group: fc.nat(3),
-  contacts: fc.boolean(),
+  contacts: seldom.map((is) => !is),
   enabled: seldom.map((is) => !is),
 };
 
@@ -84,7 +84,13 @@ const compound = merged(
 );
 const soup = fc.record({ positions: cloud(2, 9, 9) });
 const mesh = merged(made('createMeshShape', fc.oneof(fc.constant(BOWL), soup)), stretch);
-const shape = fc.oneof(often(8, primitive), often(3, hull), often(3, compound), often(1, mesh));
+const shape = fc.oneof(
+  often(16, primitive),
+  often(6, hull),
+  often(6, compound),
+  often(1, mesh),
+  often(1, fc.constantFrom({ shape: 'plane' }, { shape: 'cube' })),
+);
 const kind = fc.oneof(
   often(4, fc.record({ mass: number(0.1, 50) })),
   often(2, fc.record({ density: number(1, 100) })),
@@ -147,7 +153,7 @@ const ties = someOf({
   overloadForce: number(0, 500),
   breakForce: number(100, 5000),
   collide: fc.boolean(),
-  key,
+  key: keyAtTimes,
 });
 const JOINT_USES = {
   ball: { ...drives, axis: vector(1), swingLimit: orNull(number(0, 3)) },
