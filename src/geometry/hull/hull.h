@@ -11,7 +11,7 @@
 // volume.
 enum { MAX_HULL_VERTICES = 256, MAX_HULL_FACES = 2 * MAX_HULL_VERTICES - 4 };
 
-enum { MAX_HULL_POINTS = 1 << 20 };
+enum { MAX_HULL_POINTS = JOY_MAX_HULL_POINTS };
 
 // Lengths are at scale 1. A last group of four is filled up with the first vertex or plane.
 typedef struct Hull {
