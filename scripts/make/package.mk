@@ -5,9 +5,13 @@ WASM := $(BUILD)/wasm
 
 # Code that no step runs is compiled for size.
 WASM_SOURCES := $(LIBRARY_SOURCES) $(HOST_SOURCES) $(wildcard src/host/wasm/*.c)
-COLD_PATTERNS := src/gameplay/% src/host/% src/core/json% src/core/error.c src/core/buffer.c \
-	src/core/number_text% src/physics/validate% src/physics/world_load.c \
-	src/physics/recording/diverge%
+COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/core/error.c \
+	src/core/buffer.c src/core/number_text% src/core/layout.c src/core/asset_registry.c \
+	src/geometry/convex/outline.c src/geometry/principal_axes.c \
+	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \
+	$(addprefix src/physics/,validate% world.c world_load.c world_edits.c debug_lines.c vehicle.c \
+		recording/diverge.c recording/timeline.c recording/replay.c character/character.c \
+		joints/joint_commands.c joints/joint_load.c joints/joint_options.c)
 WASM_OBJECTS := $(call objects,wasm,$(filter-out $(COLD_PATTERNS),$(WASM_SOURCES))) \
 	$(call objects,wasm-small,$(filter $(COLD_PATTERNS),$(WASM_SOURCES))) $(BUILD)/wasm-small/cJSON.o
 
