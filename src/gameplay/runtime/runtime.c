@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "core/json/fields.h"
+#include "gameplay/components/components.h"
 #include "gameplay/documents/level.h"
-#include "gameplay/runtime/entity_body.h"
 #include "gameplay/runtime/entity_types.h"
 
 typedef struct Entity {

@@ -1,5 +1,5 @@
 // Types and scale are checked here. Ranges are the world's to check.
-#include "gameplay/runtime/entity_body.h"
+#include "gameplay/components/components.h"
 
 #include <float.h>
 #include <stdio.h>

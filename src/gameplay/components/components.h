@@ -1,0 +1,31 @@
+// From an entity's authored components to what they stand for. `components` may be NULL. An error's
+// path starts inside the entity, as in "components.collider.radius".
+#ifndef JOY_GAMEPLAY_COMPONENTS_COMPONENTS_H
+#define JOY_GAMEPLAY_COMPONENTS_COMPONENTS_H
+
+#include "gameplay/documents/entity.h"
+#include "joysim/body.h"
+
+// Reads `physics`, `collider`, `vehicle` and `character`. `body` is 0 if there is none of them.
+bool joy_create_entity_body(JoyWorld *world, const cJSON *components, const JoyTransform *transform,
+                            JoyBody *body, JoyError *error);
+
+typedef struct JoyBodyFinder {
+    JoyBody (*find)(void *context, const char *entity_id); // 0 if it has no live body
+    void *context;
+} JoyBodyFinder;
+
+// Reads `joint`, if there is one. `body` is the entity's own, or 0. Every joint holds that body and
+// so goes with it: nothing need keep their handles. After a failure, remove the body.
+bool joy_create_entity_joints(JoyWorld *world, const cJSON *components,
+                              const JoyTransform *transform, JoyBody body, JoyBodyFinder others,
+                              JoyError *error);
+
+struct JoyEnvironmentOptions;
+
+// `record` is the `environment` component. The options are the defaults with its fields over them,
+// and are in range.
+bool joy_read_environment_component(const cJSON *record, struct JoyEnvironmentOptions *options,
+                                    JoyError *error);
+
+#endif
