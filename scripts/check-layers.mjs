@@ -29,7 +29,7 @@ const PUBLIC_HEADERS = {
     'character',
     'debug',
   ],
-  gameplay: ['level'],
+  gameplay: ['level', 'schema'],
   host: ['joysim'],
 };
 

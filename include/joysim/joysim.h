@@ -13,6 +13,7 @@
 #include "joysim/math.h"
 #include "joysim/query.h"
 #include "joysim/recording.h"
+#include "joysim/schema.h"
 #include "joysim/shape.h"
 #include "joysim/state.h"
 #include "joysim/vehicle.h"
