@@ -15,8 +15,9 @@ const LAYERS = [
 
 // The module behind each public header.
 const PUBLIC_HEADERS = {
-  core: ['base', 'math', 'checkpoint'],
+  core: ['base', 'math', 'checkpoint', 'random', 'loop', 'color', 'config'],
   geometry: ['shape'],
+  environment: ['environment'],
   physics: [
     'world',
     'body',
@@ -29,7 +30,7 @@ const PUBLIC_HEADERS = {
     'character',
     'debug',
   ],
-  gameplay: ['level', 'schema'],
+  gameplay: ['navigation', 'level', 'schema'],
   host: ['joysim'],
 };
 

@@ -4,7 +4,15 @@ export { JoysimError, type JoysimErrorCode } from './core/error.js';
 export type { TickHooks } from './core/hooks.js';
 export type { LoadOptions } from './core/instance.js';
 export type { JoysimMath } from './core/math.js';
+export type { SeededRandom } from './core/random.js';
 export type { Quat, QuatLike, Vec3, Vec3Like } from './core/vectors.js';
+export type { Environment } from './environment/environment.js';
+export type { CelestialLight, EnvironmentFrame } from './environment/frame.js';
+export type {
+  EnvironmentOptions,
+  FullEnvironmentOptions,
+  WindOptions,
+} from './environment/options.js';
 export type {
   EntityDefinition,
   EntityInput,

@@ -2,6 +2,9 @@ import { JOY_SIMULATION_VERSION } from './abi.generated.js';
 import type { Heap } from './core/heap.js';
 import { instantiate, type LoadOptions } from './core/instance.js';
 import { createMath, type JoysimMath } from './core/math.js';
+import { createRandom, type SeededRandom } from './core/random.js';
+import { createEnvironment, type Environment, loadEnvironment } from './environment/environment.js';
+import type { EnvironmentOptions } from './environment/options.js';
 import { bytesOfData, bytesOfText } from './gameplay/json.js';
 import { formatLevel, type LevelData, type LevelInput } from './gameplay/level.js';
 import { createRuntime, type LevelRuntime, type LevelRuntimeOptions } from './gameplay/runtime.js';
@@ -41,6 +44,20 @@ export class Joysim {
   get math(): JoysimMath {
     this.#math ??= createMath(this.#heap);
     return this.#math;
+  }
+
+  /** The seed is any whole number, and counts modulo 2^32. */
+  createSeededRandom(seed: number): SeededRandom {
+    return createRandom(this.#heap, seed);
+  }
+
+  createEnvironment(options: EnvironmentOptions = {}): Environment {
+    return createEnvironment(this.#heap, options);
+  }
+
+  /** Opens what environment.save() gave. */
+  loadEnvironment(saved: Uint8Array): Environment {
+    return loadEnvironment(this.#heap, saved);
   }
 
   createPhysicsWorld(options: PhysicsWorldOptions = {}): PhysicsWorld {

@@ -58,6 +58,11 @@ export class Checkpoint {
   }
 }
 
+/** @internal */
+export function pointerOrNull(checkpoint: Checkpoint | undefined, heap: Heap, path: string): Pointer {
+  return checkpoint === undefined ? 0 : Checkpoint.pointerOf(checkpoint, heap, path);
+}
+
 /** @internal The uint64_t there, as 16 hex digits. */
 export function readHash({ i32 }: Heap, at: Pointer): string {
   const half = (index: number) => (i32[index] >>> 0).toString(16).padStart(8, '0');

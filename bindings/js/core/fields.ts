@@ -36,6 +36,10 @@ export function writeFloat(heap: Heap, at: Pointer, value: unknown, path: string
   heap.f32[at >>> 2] = checkNumber(value, path);
 }
 
+export function writeDouble(heap: Heap, at: Pointer, value: unknown, path: string): void {
+  heap.f64[at >>> 3] = checkNumber(value, path);
+}
+
 export function writeCount(heap: Heap, at: Pointer, value: unknown, path: string): void {
   heap.i32[at >>> 2] = checkCount(value, path);
 }

@@ -1,6 +1,6 @@
 import { JoyStatus, JoyWorldOptions, type Pointer } from '../abi.generated.js';
 import { checkBoolean, checkOptions, checkTypedArray } from '../core/check.js';
-import { Checkpoint, readHash, type Stateful } from '../core/checkpoint.js';
+import { Checkpoint, pointerOrNull, readHash, type Stateful } from '../core/checkpoint.js';
 import type { Heap } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
 import { WorldDebug } from './world-debug.js';
@@ -12,10 +12,6 @@ export interface RecordingOptions {
 }
 
 const RECORDING_NAMES = { detailed: true };
-
-function pointerOrNull(checkpoint: Checkpoint | undefined, heap: Heap, path: string): Pointer {
-  return checkpoint === undefined ? 0 : Checkpoint.pointerOf(checkpoint, heap, path);
-}
 
 /** A world of rigid bodies, in metres, kilograms, seconds and radians. Y is up. */
 export class PhysicsWorld extends WorldDebug implements Stateful {
