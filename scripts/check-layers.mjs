@@ -30,7 +30,7 @@ const PUBLIC_HEADERS = {
     'character',
     'debug',
   ],
-  gameplay: ['navigation', 'level', 'schema'],
+  gameplay: ['entity', 'runtime', 'navigation', 'level', 'schema'],
   host: ['joysim'],
 };
 

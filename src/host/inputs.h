@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 #include "host/runner.h"
-#include "joysim/level.h"
+#include "joysim/runtime.h"
 #include "joysim/vehicle.h"
 
 typedef struct JoyTimedInput {

@@ -2,7 +2,7 @@
 #ifndef JOY_HOST_REPORT_H
 #define JOY_HOST_REPORT_H
 
-#include "joysim/level.h"
+#include "joysim/runtime.h"
 #include "joysim/recording.h"
 
 JoyStatus joy_report_run(const JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,

@@ -3,12 +3,7 @@
 #define JOY_GAMEPLAY_DOCUMENTS_ENTITY_H
 
 #include "core/json/writer.h"
-
-typedef struct JoyTransform {
-    JoyVec3 position;
-    JoyVec3 rotation; // Euler radians
-    JoyVec3 scale;
-} JoyTransform;
+#include "joysim/entity.h"
 
 // A valid entity with its defaults filled in. It is a view of `json`, and of nothing outside it.
 typedef struct JoyEntityDefinition {

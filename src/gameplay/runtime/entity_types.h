@@ -3,7 +3,7 @@
 #define JOY_GAMEPLAY_RUNTIME_ENTITY_TYPES_H
 
 #include "core/json/name_index.h"
-#include "joysim/level.h"
+#include "joysim/runtime.h"
 
 // Fills a zeroed index with the built-in types and the options' own, whose names it borrows. Free
 // it whatever the result.
