@@ -5,6 +5,7 @@
 
 #include "gameplay/documents/entity.h"
 #include "joysim/body.h"
+#include "joysim/environment.h"
 
 // Reads `physics`, `collider`, `vehicle` and `character`. `body` is 0 if there is none of them.
 bool joy_create_entity_body(JoyWorld *world, const cJSON *components, const JoyTransform *transform,
@@ -21,11 +22,9 @@ bool joy_create_entity_joints(JoyWorld *world, const cJSON *components,
                               const JoyTransform *transform, JoyBody body, JoyBodyFinder others,
                               JoyError *error);
 
-struct JoyEnvironmentOptions;
-
 // `record` is the `environment` component. The options are the defaults with its fields over them,
 // and are in range.
-bool joy_read_environment_component(const cJSON *record, struct JoyEnvironmentOptions *options,
+bool joy_read_environment_component(const cJSON *record, JoyEnvironmentOptions *options,
                                     JoyError *error);
 
 #endif
