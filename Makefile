@@ -36,13 +36,14 @@ test:
 test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
-test-js: all $(foreach variant,gcc clang scalar,$(BUILD)/$(variant)/joysim)
+test-js: all $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation))
 	JOYSIM_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
 bench: package scripts/bench/node_modules/.package-lock.json
 	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/state.mjs)
+	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/grid.mjs)
 
 scripts/bench/node_modules/.package-lock.json: scripts/bench/package-lock.json
 	npm ci --prefix scripts/bench --ignore-scripts --no-audit --no-fund

@@ -1,8 +1,11 @@
 // All that the package exports. Importing it does nothing.
 export type { Checkpoint, Stateful } from './core/checkpoint.js';
+export type { Color, ColorMakers, LinearColor, SrgbColorMakers } from './core/color.js';
+export type { ConfigField, ConfigSchema } from './core/config.js';
 export { JoysimError, type JoysimErrorCode } from './core/error.js';
 export type { TickHooks } from './core/hooks.js';
 export type { LoadOptions } from './core/instance.js';
+export type { FixedStepLoop } from './core/loop.js';
 export type { JoysimMath } from './core/math.js';
 export type { SeededRandom } from './core/random.js';
 export type { Quat, QuatLike, Vec3, Vec3Like } from './core/vectors.js';
@@ -22,6 +25,7 @@ export type {
   LevelData,
   LevelInput,
 } from './gameplay/level.js';
+export type { CostGrid, GridField, GridRoute, GridSearch } from './gameplay/navigation.js';
 export type { LevelRuntime, LevelRuntimeOptions } from './gameplay/runtime.js';
 export { type Joysim, loadJoysim } from './joysim.js';
 export type { BodyOptions, Presence, Surface } from './physics/body-options.js';

@@ -1,12 +1,36 @@
 import { JOY_SIMULATION_VERSION } from './abi.generated.js';
+import {
+  type ColorMakers,
+  colorMakers,
+  LinearColor,
+  type SrgbColorMakers,
+  srgbColorMakers,
+} from './core/color.js';
+import {
+  type ConfigField,
+  type ConfigSchema,
+  configDocumentValues,
+  configSchema,
+  configValues,
+} from './core/config.js';
 import type { Heap } from './core/heap.js';
 import { instantiate, type LoadOptions } from './core/instance.js';
+import { FixedStepLoop } from './core/loop.js';
 import { createMath, type JoysimMath } from './core/math.js';
 import { createRandom, type SeededRandom } from './core/random.js';
 import { createEnvironment, type Environment, loadEnvironment } from './environment/environment.js';
 import type { EnvironmentOptions } from './environment/options.js';
 import { bytesOfData, bytesOfText } from './gameplay/json.js';
 import { formatLevel, type LevelData, type LevelInput } from './gameplay/level.js';
+import {
+  type CostGrid,
+  type GridField,
+  type GridRoute,
+  type GridSearch,
+  searchCostGrid,
+  searchGrid,
+  traceGridRoute,
+} from './gameplay/navigation.js';
 import { createRuntime, type LevelRuntime, type LevelRuntimeOptions } from './gameplay/runtime.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
 import type { Shape } from './physics/shape.js';
@@ -24,6 +48,8 @@ import type { PhysicsWorldOptions } from './physics/world-options.js';
 export class Joysim {
   readonly #heap: Heap;
   #math: JoysimMath | undefined;
+  #color: SrgbColorMakers | undefined;
+  #linearColor: ColorMakers<LinearColor> | undefined;
 
   /** @internal */
   constructor(heap: Heap) {
@@ -44,6 +70,64 @@ export class Joysim {
   get math(): JoysimMath {
     this.#math ??= createMath(this.#heap);
     return this.#math;
+  }
+
+  /** Makes sRGB colours. */
+  get Color(): SrgbColorMakers {
+    this.#color ??= srgbColorMakers(this.#heap);
+    return this.#color;
+  }
+
+  /** Makes colours in linear light. */
+  get LinearColor(): ColorMakers<LinearColor> {
+    this.#linearColor ??= colorMakers(this.#heap, LinearColor);
+    return this.#linearColor;
+  }
+
+  /** A rate that is not finite or not above 0 counts as 60. The most is a million. */
+  createFixedStepLoop(updatesPerSecond = 60): FixedStepLoop {
+    return new FixedStepLoop(this.#heap, updatesPerSecond);
+  }
+
+  /** Each field's override, or else its default. Nothing is clamped or snapped. */
+  createConfigValues<Key extends string>(
+    fields: readonly ConfigField<Key>[],
+    overrides: Partial<Record<NoInfer<Key>, number>> = {},
+  ): Record<Key, number> {
+    return configValues(this.#heap, fields, overrides) as Record<Key, number>;
+  }
+
+  /** The same, from a parsed `{ "version": 1, "values": {...} }`, which may also have `$schema`. */
+  createConfigDocumentValues<Key extends string>(
+    fields: readonly ConfigField<Key>[],
+    document: unknown,
+  ): Record<Key, number> {
+    return configDocumentValues(this.#heap, fields, document) as Record<Key, number>;
+  }
+
+  /** A JSON Schema for such a document. */
+  createConfigSchema(fields: readonly ConfigField[]): ConfigSchema {
+    return configSchema(this.#heap, fields);
+  }
+
+  /**
+   * The cheapest route to each cell within the budget, in the order of settling: by cost, and then
+   * by which was queued first. If a callback throws, so does this, with the same value.
+   */
+  searchGrid<Cell>(search: GridSearch<Cell>): Map<Cell, GridRoute<Cell>> {
+    return searchGrid(this.#heap, search);
+  }
+
+  /** The routes and order that searchGrid would give, much sooner and with no callbacks. */
+  searchCostGrid(grid: CostGrid): GridField {
+    return searchCostGrid(this.#heap, grid);
+  }
+
+  /** The cells from the start to `target`, both included. Empty if the target was not reached. */
+  traceGridRoute<Cell>(routes: ReadonlyMap<Cell, GridRoute<Cell>>, target: Cell): Cell[];
+  traceGridRoute(routes: GridField, target: number): number[];
+  traceGridRoute(routes: unknown, target: unknown): unknown[] {
+    return traceGridRoute(routes, target);
   }
 
   /** The seed is any whole number, and counts modulo 2^32. */

@@ -5,11 +5,15 @@ if_installed = $(if $(shell command -v $(1)),$(2))
 MATRIX_VARIANTS := $(call if_installed,gcc,gcc) $(call if_installed,clang,clang scalar) \
 	$(call if_installed,aarch64-linux-gnu-gcc,aarch64)
 
-$(BUILD)/aarch64/call-maths: LINK := aarch64-linux-gnu-gcc -static
-$(BUILD)/gcc/call-maths: LINK := gcc
-$(BUILD)/clang/call-maths $(BUILD)/scalar/call-maths: LINK := clang
+callers = $(BUILD)/$(1)/call-maths $(BUILD)/$(1)/call-foundation
+$(call callers,aarch64): LINK := aarch64-linux-gnu-gcc -static
+$(call callers,gcc): LINK := gcc
+$(call callers,clang) $(call callers,scalar): LINK := clang
+LINK_CALLER = @$(LINK) $(RELEASE) $(COMMON_FLAGS) $(WARNINGS) -Werror $^ -lm -o $@
 $(BUILD)/%/call-maths: scripts/matrix/call_maths.c $(BUILD)/%/libjoysim.a
-	@$(LINK) $(RELEASE) $(COMMON_FLAGS) $(WARNINGS) -Werror $^ -lm -o $@
+	$(LINK_CALLER)
+$(BUILD)/%/call-foundation: scripts/matrix/call_foundation.c $(BUILD)/%/libjoysim.a
+	$(LINK_CALLER)
 
 $(BUILD)/matrix/scenarios.mjs: $(SCRIPT_INPUTS)
 	@$(BUNDLE) --platform=neutral bindings/js/check/scenarios.ts --outfile=$@

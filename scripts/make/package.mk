@@ -6,14 +6,18 @@ WASM := $(BUILD)/wasm
 # Code that no step runs is compiled for size.
 WASM_SOURCES := $(LIBRARY_SOURCES) $(HOST_SOURCES) $(wildcard src/host/wasm/*.c)
 COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/core/error.c \
+	src/core/color.c src/core/config.c src/core/loop.c \
 	src/core/buffer.c src/core/number_text% src/core/layout.c src/core/asset_registry.c \
 	src/geometry/convex/outline.c src/geometry/principal_axes.c \
 	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \
 	$(addprefix src/physics/,validate% world.c world_load.c world_edits.c debug_lines.c vehicle.c \
 		recording/diverge.c recording/timeline.c recording/replay.c character/character.c \
 		joints/joint_commands.c joints/joint_load.c joints/joint_options.c)
-WASM_OBJECTS := $(call objects,wasm,$(filter-out $(COLD_PATTERNS),$(WASM_SOURCES))) \
-	$(call objects,wasm-small,$(filter $(COLD_PATTERNS),$(WASM_SOURCES))) $(BUILD)/wasm-small/cJSON.o
+# These match a pattern, but are worth their size.
+HOT_SOURCES := $(addprefix src/gameplay/navigation/,cost_grid.c queue.c)
+COLD_SOURCES := $(filter-out $(HOT_SOURCES),$(filter $(COLD_PATTERNS),$(WASM_SOURCES)))
+WASM_OBJECTS := $(call objects,wasm,$(filter-out $(COLD_SOURCES),$(WASM_SOURCES))) \
+	$(call objects,wasm-small,$(COLD_SOURCES)) $(BUILD)/wasm-small/cJSON.o
 
 $(eval $(call compile_rules,wasm,$(EMCC) -O3 -msimd128 -DNDEBUG))
 $(eval $(call compile_rules,wasm-small,$(EMCC) -Oz -msimd128 -DNDEBUG))
@@ -23,7 +27,8 @@ $(WASM_OBJECTS): | $(EMSCRIPTEN)/ready
 ABI := bindings/js/abi.generated.ts
 BINDINGS := $(filter-out $(ABI),$(shell find bindings/js -name '*.ts'))
 ABI_HEADERS := $(wildcard include/joysim/*.h src/host/wasm/*.h) src/host/runner.h \
-	src/core/handle.h src/core/json/json.h src/core/memory.h
+	src/core/handle.h src/core/json/json.h src/core/memory.h \
+	src/gameplay/navigation/frontier.h
 
 $(WASM)/abi.stamp: $(ABI_HEADERS) $(BINDINGS) scripts/generate-abi.mjs $(wildcard scripts/abi/*) \
 		$(if $(wildcard $(ABI)),,missing-abi) | $(EMSCRIPTEN)/ready $(LIBRARIES)

@@ -16,11 +16,16 @@ typedef struct Format {
     int32_t guard_bits;   // Midpoints are counted in steps this many bits below the last place.
     bool read_via_double; // The reader rounds to a double first.
     bool ties_to_even;    // Between two equally near candidates. Otherwise away from zero.
+    int32_t least_plain, most_plain; // Places of the first digit that need no exponent.
 } Format;
 
 // 30 guard bits make a step half the last place of a double.
-static const Format FLOAT_FORMAT = {FLT_MANT_DIG, FLT_MIN_EXP - FLT_MANT_DIG, 30, true, false};
-static const Format DOUBLE_FORMAT = {DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG, 2, false, true};
+static const Format FLOAT_FORMAT = {
+    FLT_MANT_DIG, FLT_MIN_EXP - FLT_MANT_DIG, 30, true, false, -5, 15};
+static const Format DOUBLE_FORMAT = {
+    DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG, 2, false, true, -5, 15};
+static const Format SCRIPT_FORMAT = {
+    DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG, 2, false, true, -6, 20};
 
 // digits * 10^tens
 typedef struct Decimal {
@@ -164,9 +169,9 @@ static char *write_plain(char *text, Decimal number) {
     return end;
 }
 
-static void write_decimal(char *text, Decimal number) {
+static void write_decimal(char *text, Decimal number, const Format *format) {
     int32_t leading = count_digits(number.digits) - 1 + number.tens;
-    if (leading >= -5 && leading < 16) {
+    if (leading >= format->least_plain && leading <= format->most_plain) {
         write_plain(text, number);
         return;
     }
@@ -191,7 +196,7 @@ static JoyNumberText number_text(double value, const Format *format) {
     } else if (size < 0x1p53 && floor(size) == size) {
         write_plain(text, (Decimal){(uint64_t)size, 0});
     } else {
-        write_decimal(text, shortest_decimal(size, format));
+        write_decimal(text, shortest_decimal(size, format), format);
     }
     return number;
 }
@@ -199,3 +204,5 @@ static JoyNumberText number_text(double value, const Format *format) {
 JoyNumberText joy_float_text(float value) { return number_text((double)value, &FLOAT_FORMAT); }
 
 JoyNumberText joy_double_text(double value) { return number_text(value, &DOUBLE_FORMAT); }
+
+JoyNumberText joy_script_text(double value) { return number_text(value, &SCRIPT_FORMAT); }

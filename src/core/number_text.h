@@ -11,4 +11,7 @@ typedef struct JoyNumberText {
 JoyNumberText joy_float_text(float value);
 JoyNumberText joy_double_text(double value);
 
+// As JavaScript prints it: the same, but plain from 1e-6 to below 1e21.
+JoyNumberText joy_script_text(double value);
+
 #endif

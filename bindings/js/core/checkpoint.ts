@@ -59,7 +59,11 @@ export class Checkpoint {
 }
 
 /** @internal */
-export function pointerOrNull(checkpoint: Checkpoint | undefined, heap: Heap, path: string): Pointer {
+export function pointerOrNull(
+  checkpoint: Checkpoint | undefined,
+  heap: Heap,
+  path: string,
+): Pointer {
   return checkpoint === undefined ? 0 : Checkpoint.pointerOf(checkpoint, heap, path);
 }
 

@@ -43,6 +43,22 @@ export function reserveFloats(heap: Heap, { values, length, path }: List): Point
   return at;
 }
 
+export function reserveDoubles(heap: Heap, { values, length, path }: List): Pointer {
+  const at = heap.reserve(length * Float64Array.BYTES_PER_ELEMENT);
+  if (ArrayBuffer.isView(values) && values.length === length && typeof values[0] === 'number') {
+    heap.f64.set(values as ArrayLike<number>, at >>> 3);
+    return at;
+  }
+  for (let i = 0; i < length; i++) {
+    const item = values[i];
+    if (typeof item !== 'number') {
+      throw badItem(path, 'numbers', item, i);
+    }
+    heap.f64[(at >>> 3) + i] = item;
+  }
+  return at;
+}
+
 export function reserveIndices(heap: Heap, { values, length, path }: List): Pointer {
   const at = heap.reserve(length * WORD_BYTES);
   if (length > 0 && isTypedArray(values, 'Uint32Array') && values.length === length) {
