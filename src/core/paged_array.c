@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/asset.h"
 #include "core/hash.h"
 
 static uint32_t page_count(uint32_t records) { return (records + PAGE_RECORDS - 1) / PAGE_RECORDS; }
@@ -20,8 +21,25 @@ static size_t live_page_size(const JoyPagedArray *array, uint32_t page, size_t r
     return (page_end(page, array->records.count) - page * PAGE_RECORDS) * record_size;
 }
 
+static JoyAsset *asset_in(const JoyPage *page, uint32_t index) {
+    void *asset;
+    memcpy(&asset, page->bytes + index * sizeof asset, sizeof asset);
+    return asset;
+}
+
+// True if that was the last reference.
+static bool let_go(JoyPage *page) {
+    if (!page || --page->references > 0) {
+        return false;
+    }
+    for (uint32_t i = 0; i < page->asset_count; i++) {
+        asset_release(asset_in(page, i));
+    }
+    return true;
+}
+
 static void release(JoyPage *page) {
-    if (page && --page->references == 0) {
+    if (let_go(page)) {
         joy_free(page);
     }
 }
@@ -32,7 +50,7 @@ static void add_spare(JoyPages *pages, JoyPage *page) {
 }
 
 static void release_to_spares(JoyPages *pages, JoyPage *page) {
-    if (page && --page->references == 0) {
+    if (let_go(page)) {
         add_spare(pages, page);
     }
 }
@@ -128,6 +146,16 @@ bool joy_paged_prepare_freeze(JoyPagedArray *array, JoyFrozenArray *frozen, size
     return array_reserve(&frozen->pages.untyped, count, sizeof(JoyPage *));
 }
 
+static void fill_page(JoyPage *frozen, const JoyPagedArray *array, uint32_t page,
+                      size_t record_size) {
+    size_t size = live_page_size(array, page, record_size);
+    memcpy(frozen->bytes, live_record(array, page * PAGE_RECORDS, record_size), size);
+    frozen->asset_count = array->pages.holds_assets ? (uint32_t)(size / sizeof(void *)) : 0;
+    for (uint32_t i = 0; i < frozen->asset_count; i++) {
+        asset_retain(asset_in(frozen, i));
+    }
+}
+
 void joy_paged_freeze(JoyPagedArray *array, JoyFrozenArray *frozen, size_t record_size) {
     JoyPages *pages = &array->pages;
     uint32_t count = page_count(array->records.count);
@@ -147,8 +175,7 @@ void joy_paged_freeze(JoyPagedArray *array, JoyFrozenArray *frozen, size_t recor
             link->frozen->hash = live_page_hash(array, page, record_size);
             link->frozen->references = 1;
             link->is_frozen = true;
-            memcpy(link->frozen->bytes, live_record(array, page * PAGE_RECORDS, record_size),
-                   live_page_size(array, page, record_size));
+            fill_page(link->frozen, array, page, record_size);
         }
         link->frozen->references++;
         frozen->pages.items[page] = link->frozen;

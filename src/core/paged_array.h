@@ -13,7 +13,8 @@ typedef struct JoyPage {
         uint64_t hash;
         struct JoyPage *next_spare;
     };
-    uint64_t references;
+    uint32_t references;
+    uint32_t asset_count; // pointers at the start of `bytes`
     uint8_t bytes[];
 } JoyPage;
 
@@ -28,6 +29,9 @@ typedef struct JoyPageLink {
 typedef struct JoyPages {
     JOY_ARRAY(JoyPageLink) links; // enough for the array's capacity
     JoyPage *spares;
+    // The records are nothing but pointers to assets, or NULL. Frozen pages then hold references of
+    // their own; those of the live records are the owner's to count.
+    bool holds_assets;
 } JoyPages;
 
 typedef struct JoyPagedArray {

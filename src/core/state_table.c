@@ -16,6 +16,7 @@ struct JoyCheckpoint {
     uint32_t identity;
     size_t byte_length;
     JoyAssetSet *assets;
+    JoyCheckpoint *inner;
     JOY_ARRAY(uint8_t) block;
     Copy copies[]; // one for each entry
 };
@@ -129,29 +130,56 @@ static void fill_checkpoint(JoyCheckpoint *checkpoint, void *owner) {
     }
 }
 
+static void *inner_owner(const JoyStateTable *table, void *owner) {
+    return *(void **)((uint8_t *)owner + table->inner_offset);
+}
+
+// All that can fail. What a checkpoint holds stays as it was.
+static bool prepare_checkpoint(const JoyStateTable *table, void *owner,
+                               JoyCheckpoint **checkpoint) {
+    if (!*checkpoint) {
+        *checkpoint =
+            joy_allocate_zeroed(1, sizeof **checkpoint + table->entry_count * sizeof(Copy));
+        if (!*checkpoint) {
+            return false;
+        }
+        (*checkpoint)->table = table;
+    }
+    JoyAssetSet *assets;
+    return joy_state_asset_set(table, owner, NULL, &assets) &&
+           (!table->inner_table || prepare_checkpoint(table->inner_table, inner_owner(table, owner),
+                                                      &(*checkpoint)->inner)) &&
+           reserve_checkpoint(*checkpoint, owner);
+}
+
+static void take_checkpoint(JoyCheckpoint *checkpoint, void *owner, uint32_t identity) {
+    const JoyAssets *assets = state_assets(checkpoint->table, owner);
+    fill_checkpoint(checkpoint, owner);
+    joy_hold_asset_set(&checkpoint->assets, assets ? assets->frozen : NULL);
+    checkpoint->identity = identity;
+    if (checkpoint->inner) {
+        take_checkpoint(checkpoint->inner, inner_owner(checkpoint->table, owner), ~identity);
+        checkpoint->byte_length += checkpoint->inner->byte_length;
+    }
+}
+
 JoyStatus joy_state_checkpoint(const JoyStateTable *table, void *owner, uint32_t identity,
                                JoyCheckpoint **checkpoint, JoyError *error) {
     JoyCheckpoint *target = *checkpoint;
     if (target && target->table != table) {
         return joy_fail(error, JOY_INVALID_ARGUMENT, "reuse", "holds another kind of state");
     }
-    if (!target) {
-        target = joy_allocate_zeroed(1, sizeof *target + table->entry_count * sizeof(Copy));
-        if (!target) {
-            return joy_fail_out_of_memory(error);
-        }
-        target->table = table;
-    }
-    JoyAssetSet *assets;
-    if (!joy_state_asset_set(table, owner, NULL, &assets) || !reserve_checkpoint(target, owner)) {
+    if (!prepare_checkpoint(table, owner, &target)) {
         joy_checkpoint_destroy(*checkpoint ? NULL : target);
         return joy_fail_out_of_memory(error);
     }
-    fill_checkpoint(target, owner);
-    joy_hold_asset_set(&target->assets, assets);
-    target->identity = identity;
+    take_checkpoint(target, owner, identity);
     *checkpoint = target;
     return JOY_OK;
+}
+
+const JoyCheckpoint *joy_inner_checkpoint(const JoyCheckpoint *checkpoint) {
+    return checkpoint ? checkpoint->inner : NULL;
 }
 
 bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint32_t identity) {
@@ -220,6 +248,7 @@ void joy_checkpoint_destroy(JoyCheckpoint *checkpoint) {
             joy_frozen_free(&checkpoint->copies[i].frozen);
         }
         joy_hold_asset_set(&checkpoint->assets, NULL);
+        joy_checkpoint_destroy(checkpoint->inner);
         joy_free(checkpoint->block.items);
         joy_free(checkpoint);
     }

@@ -36,6 +36,10 @@ typedef struct JoyStateTable {
     // hooks of the records that name assets keep the registry's counts.
     uint32_t assets_offset;
     JoyAssetReader *read_asset;
+    // For an owner that points to another: that one's table, and where the pointer is. A checkpoint
+    // then holds one of the inner owner too. Every other call leaves the inner owner alone.
+    const struct JoyStateTable *inner_table;
+    uint32_t inner_offset;
 } JoyStateTable;
 
 #define STATE_RECORD(Owner, member)                                                                \
@@ -77,6 +81,10 @@ uint64_t joy_state_hash(const JoyStateTable *table, void *owner, const JoyCheckp
 // `identity` marks the checkpoint as this owner's.
 JoyStatus joy_state_checkpoint(const JoyStateTable *table, void *owner, uint32_t identity,
                                JoyCheckpoint **checkpoint, JoyError *error);
+
+// The inner owner's part of a checkpoint; NULL gives NULL. An outer owner's identity is the
+// complement of its inner one's, so that neither's checkpoint is taken for the other's.
+const JoyCheckpoint *joy_inner_checkpoint(const JoyCheckpoint *checkpoint);
 
 // True, or sets the error: the checkpoint was taken from the owner with this identity.
 bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint32_t identity);

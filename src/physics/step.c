@@ -113,17 +113,48 @@ JoyStatus joy_world_step(JoyWorld *world, float elapsed_seconds, const JoyTickHo
     return status;
 }
 
-JoyStatus joy_world_tick(JoyWorld *world, uint32_t count) {
+static void show_newest_events(JoyWorld *world) {
+    uint32_t first = world->events.count;
+    while (first > 0 && world->events.items[first - 1].tick + 1.0 == world->counters.tick) {
+        first--;
+    }
+    joy_show_events_from(world, first);
+}
+
+JoyStatus joy_world_tick_with_hooks(JoyWorld *world, uint32_t count, const JoyTickHooks *hooks) {
     JoyStatus status = check_can_step(world);
     if (status != JOY_OK) {
         return status;
     }
-    joy_begin_call(world);
-    for (uint32_t i = 0; i < count && status == JOY_OK; i++) {
-        status = run_recorded_step(world);
+    if (count == 0) {
+        joy_begin_call(world);
     }
+    world->is_stepping = true;
+    for (uint32_t i = 0; i < count && status == JOY_OK; i++) {
+        double tick = world->counters.tick;
+        if (hooks) {
+            show_newest_events(world);
+            present(world, 1.0);
+            if (!hooks->before_tick(hooks->context, tick)) {
+                break;
+            }
+        }
+        if (i == 0) {
+            joy_begin_call(world);
+        }
+        status = run_recorded_step(world);
+        if (hooks && status == JOY_OK && !hooks->after_tick(hooks->context, tick)) {
+            break;
+        }
+    }
+    world->is_stepping = false;
+    joy_show_events_from(world, 0);
     present(world, 1.0);
     return status;
+}
+
+JoyStatus joy_world_tick(JoyWorld *world, uint32_t count) {
+    return joy_world_tick_with_hooks(world, count, NULL);
 }
 
 JoyStatus joy_world_present(JoyWorld *world, double interpolation) {

@@ -17,6 +17,9 @@ void joy_publish_all_poses(JoyWorld *world);
 static inline void show_still_pose(JoyWorld *world, uint32_t slot, JoyPose pose) {
     world->poses.items[slot] = pose;
     world->presented_poses.items[slot] = pose;
+    if (world->watch_placement) {
+        world->watch_placement(world->watcher, slot);
+    }
 }
 
 JoyPose joy_presented_pose(const JoyWorld *world, const Body *body);

@@ -107,6 +107,10 @@ struct JoyWorld {
     JoyPacing pacing;
     JoyJournal journal;
     uint32_t identity;
+    // Told of each body that is put somewhere or comes to rest. With the awake ones, those are all
+    // whose poses change.
+    void (*watch_placement)(void *watcher, uint32_t slot);
+    void *watcher;
     uint32_t first_event;    // those before it are hidden from an after_tick hook
     uint32_t event_revision; // changes whenever the events on show may have
     bool is_stepping;
@@ -128,6 +132,10 @@ JoyStatus joy_world_check_whole(JoyWorld *world);
 // The same for the live state if `at` is NULL; otherwise checks that the checkpoint is this
 // world's.
 JoyStatus joy_world_check_readable(JoyWorld *world, const JoyCheckpoint *at);
+
+// joy_world_tick with hooks. `before_tick` sees the events of the one step before it, even if an
+// earlier call ran that step, so a game does the same however its ticks are grouped into calls.
+JoyStatus joy_world_tick_with_hooks(JoyWorld *world, uint32_t count, const JoyTickHooks *hooks);
 
 // The live body that a reference or a handle names, or NULL.
 static inline const Body *body_at(const JoyWorld *world, SlotReference reference) {
