@@ -3,13 +3,12 @@
 #ifndef JOYSIM_RUNTIME_H
 #define JOYSIM_RUNTIME_H
 
-#include "joysim/checkpoint.h"
 #include "joysim/entity.h"
+#include "joysim/environment.h"
 #include "joysim/level.h"
+#include "joysim/random.h"
 
 typedef struct JoyRuntime JoyRuntime;
-typedef struct JoyEnvironment JoyEnvironment;
-typedef struct JoyRandom JoyRandom;
 
 typedef struct JoyRuntimeOptions {
     JoyWorldOptions physics;
@@ -87,10 +86,5 @@ JoyStatus joy_runtime_restore(JoyRuntime *runtime, const JoyCheckpoint *checkpoi
 // hook that are added in `set_up` or later.
 JoyStatus joy_runtime_load(const uint8_t *saved, size_t size, const JoyRuntimeOptions *options,
                            JoyRuntime **runtime, JoyError *error);
-
-uint32_t joy_runtime_entity_count(const JoyRuntime *runtime);
-const char *joy_runtime_entity_id(const JoyRuntime *runtime, uint32_t entity);
-bool joy_runtime_entity_placement(const JoyRuntime *runtime, const char *entity_id,
-                                  JoyVec3 *position, JoyVec3 *rotation);
 
 #endif

@@ -106,7 +106,14 @@ static bool reserve_checkpoint(JoyCheckpoint *checkpoint, void *owner) {
             return false;
         }
     }
-    return ARRAY_RESERVE(checkpoint->block, room);
+    bool has_room = ARRAY_RESERVE(checkpoint->block, room);
+    // The block may have moved, and its copies must hold if an outer checkpoint now fails.
+    uint8_t *next = checkpoint->block.items;
+    for (uint32_t i = 0; next && i < checkpoint->table->entry_count; i++) {
+        checkpoint->copies[i].flat = next;
+        next += copy_room(checkpoint->copies[i].count, &checkpoint->table->entries[i]);
+    }
+    return has_room;
 }
 
 static void fill_checkpoint(JoyCheckpoint *checkpoint, void *owner) {

@@ -5,7 +5,10 @@
 
 #include "core/json/fields.h"
 #include "core/sort.h"
-#include "core/vector.h"
+#include "joysim/character.h"
+#include "joysim/vehicle.h"
+
+static const char *const CONTROLS[JOY_CONTROL_COUNT] = {"throttle", "steer", "brake", "moveX", "moveZ", "jump"};
 
 static bool read_tick(const cJSON *value, double *tick, JoyError *error) {
     *tick = cJSON_IsNumber(value) ? value->valuedouble : -1.0;
@@ -13,30 +16,22 @@ static bool read_tick(const cJSON *value, double *tick, JoyError *error) {
                            "a whole number, 0 or more");
 }
 
-static bool read_vehicle(const cJSON *value, JoyRuntime *runtime, JoyBody *vehicle,
-                         JoyError *error) {
+static bool read_entity(const cJSON *value, JoyRuntime *runtime, JoyEntity *entity,
+                        JoyError *error) {
     const char *id = cJSON_GetStringValue(value);
-    JoyVec3 position;
-    JoyVec3 rotation;
-    *vehicle = joy_runtime_body(runtime, id);
-    return joy_json_expect(error, "entity", value,
-                           joy_runtime_entity_placement(runtime, id, &position, &rotation),
+    JoyWorld *physics = joy_runtime_physics(runtime);
+    JoyBody body = joy_runtime_body(runtime, id);
+    JoyCharacterState state;
+    *entity = joy_entity_world_find(joy_runtime_entities(runtime), id);
+    return joy_json_expect(error, "entity", value, entity->id != 0.0,
                            "the id of an entity in the level") &&
            joy_json_expect(error, "entity", value,
-                           joy_world_is_vehicle(joy_runtime_physics(runtime), *vehicle),
-                           "an entity with a vehicle component");
+                           joy_world_is_vehicle(physics, body) ||
+                               joy_world_character_state(physics, body, &state),
+                           "an entity with a vehicle or character component");
 }
 
-// Clamped here as the vehicle would, because a number too large for a float is still finite.
-static float control_of(const cJSON *intent, const char *name) {
-    const cJSON *value = json_member(intent, name);
-    if (cJSON_IsNumber(value)) {
-        return float_clamp((float)value->valuedouble, -1.0f, 1.0f);
-    }
-    return cJSON_IsTrue(value) ? 1.0f : 0.0f;
-}
-
-static bool read_intent(const cJSON *intent, JoyVehicleInput *input, JoyError *error) {
+static bool read_intent(const cJSON *intent, double *controls, JoyError *error) {
     if (!joy_json_expect(error, "intent", intent, cJSON_IsObject(intent), "an object")) {
         return false;
     }
@@ -47,9 +42,10 @@ static bool read_intent(const cJSON *intent, JoyVehicleInput *input, JoyError *e
             return joy_json_expect(error, path, value, false, "a number, true or false");
         }
     }
-    *input = (JoyVehicleInput){.throttle = control_of(intent, "throttle"),
-                               .steer = control_of(intent, "steer"),
-                               .brake = control_of(intent, "brake")};
+    for (uint32_t i = 0; i < JOY_CONTROL_COUNT; i++) {
+        const cJSON *value = json_member(intent, CONTROLS[i]);
+        controls[i] = cJSON_IsNumber(value) ? value->valuedouble : cJSON_IsTrue(value);
+    }
     return true;
 }
 
@@ -63,8 +59,8 @@ static bool add_entry(const cJSON *json, JoyRuntime *runtime, JoyTimedInputs *in
                                "an object with tick, entity and intent");
     }
     if (!read_tick(json_member(json, "tick"), &entry.tick, error) ||
-        !read_vehicle(json_member(json, "entity"), runtime, &entry.vehicle, error) ||
-        !read_intent(json_member(json, "intent"), &entry.input, error)) {
+        !read_entity(json_member(json, "entity"), runtime, &entry.entity, error) ||
+        !read_intent(json_member(json, "intent"), entry.controls, error)) {
         joy_error_inside(error, "[%u]", entry.place);
         return false;
     }
@@ -106,4 +102,15 @@ JoyStatus joy_read_inputs(const JoyFile *file, JoyRuntime *runtime, JoyTimedInpu
     }
     cJSON_Delete(list);
     return status;
+}
+
+JoyStatus joy_apply_input(const JoyTimedInput *input, JoyRuntime *runtime) {
+    JoyIntentValue values[JOY_CONTROL_COUNT];
+    for (uint32_t i = 0; i < JOY_CONTROL_COUNT; i++) {
+        values[i] = (JoyIntentValue){CONTROLS[i], input->controls[i]};
+    }
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    JoyStatus status =
+        joy_entity_receive_control(world, input->entity, (JoyIntent){values, JOY_CONTROL_COUNT});
+    return status == JOY_OK ? joy_entity_drive(world, input->entity) : status;
 }

@@ -19,10 +19,17 @@ typedef struct Row {
     JoyVec3 rotation;
 } Row;
 
-static Row row_of(const JoyRuntime *runtime, uint32_t entity) {
-    Row row = {.id = joy_runtime_entity_id(runtime, entity)};
-    joy_runtime_entity_placement(runtime, row.id, &row.position, &row.rotation);
-    return row;
+typedef struct Listing {
+    JoyEntityWorld *world;
+    JoyEntity *entities;
+    uint32_t count;
+} Listing;
+
+static Row row_of(const Listing *listing, uint32_t index) {
+    JoyTransform transform;
+    joy_entity_transform(listing->world, listing->entities[index], &transform);
+    return (Row){joy_entity_text(listing->world, listing->entities[index], JOY_ENTITY_ID),
+                 transform.position, transform.rotation};
 }
 
 static JoyShortText hash_text(uint64_t hash) {
@@ -52,18 +59,18 @@ static void print_vector(JoyBuffer *text, JoyVec3 vector) {
     }
 }
 
-static void print_table(JoyBuffer *text, const JoyRuntime *runtime) {
-    uint32_t count = joy_runtime_entity_count(runtime);
+static void print_table(JoyBuffer *text, const Listing *listing) {
+    uint32_t count = listing->count;
     int width = width_of("entity");
     for (uint32_t i = 0; i < count; i++) {
-        int needed = width_of(label_of(joy_runtime_entity_id(runtime, i)).text);
+        int needed = width_of(label_of(row_of(listing, i).id).text);
         width = needed > width ? needed : width;
     }
     joy_buffer_print(text, "%-*s%*s%*s%*s%*s%*s%*s\n", width, "entity", NUMBER_WIDTH + 2,
                      "position x", NUMBER_WIDTH, "y", NUMBER_WIDTH, "z", NUMBER_WIDTH + 2,
                      "rotation x", NUMBER_WIDTH, "y", NUMBER_WIDTH, "z");
     for (uint32_t i = 0; i < count; i++) {
-        Row row = row_of(runtime, i);
+        Row row = row_of(listing, i);
         JoyShortText label = label_of(row.id);
         joy_buffer_print(text, "%s%*s", label.text, width - width_of(label.text), "");
         print_vector(text, row.position);
@@ -97,10 +104,10 @@ static void write_vector(JoyJsonWriter *writer, const char *key, JoyVec3 vector)
     joy_json_close(writer, ']');
 }
 
-static void write_entities(JoyJsonWriter *writer, const JoyRuntime *runtime) {
+static void write_entities(JoyJsonWriter *writer, const Listing *listing) {
     joy_json_open(writer, "entities", '[');
-    for (uint32_t i = 0; i < joy_runtime_entity_count(runtime); i++) {
-        Row row = row_of(runtime, i);
+    for (uint32_t i = 0; i < listing->count; i++) {
+        Row row = row_of(listing, i);
         joy_json_open(writer, NULL, '{');
         joy_json_write_string(writer, "id", row.id);
         write_vector(writer, "position", row.position);
@@ -110,17 +117,28 @@ static void write_entities(JoyJsonWriter *writer, const JoyRuntime *runtime) {
     joy_json_close(writer, ']');
 }
 
-JoyStatus joy_report_run(const JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,
+JoyStatus joy_report_run(JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,
                          JoyBytes *report, JoyError *error) {
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    Listing listing = {world,
+                       joy_allocate_zeroed(joy_entity_world_count(world) + 1, sizeof(JoyEntity))};
+    if (!listing.entities) {
+        return joy_fail_out_of_memory(error);
+    }
+    listing.count = joy_entity_world_query(world, NULL, 0, listing.entities);
+    JoyStatus status;
     if (json) {
         JoyJsonWriter writer = start_json(steps, hash);
-        write_entities(&writer, runtime);
+        write_entities(&writer, &listing);
         joy_json_close(&writer, '}');
-        return joy_json_finish(&writer, report, error);
+        status = joy_json_finish(&writer, report, error);
+    } else {
+        JoyBuffer text = {0};
+        print_table(&text, &listing);
+        status = finish_text(&text, steps, hash, report, error);
     }
-    JoyBuffer text = {0};
-    print_table(&text, runtime);
-    return finish_text(&text, steps, hash, report, error);
+    joy_free(listing.entities);
+    return status;
 }
 
 JoyStatus joy_report_replay(const JoyReplayReport *replay, uint64_t hash, bool json,

@@ -5,7 +5,7 @@
 #include "joysim/runtime.h"
 #include "joysim/recording.h"
 
-JoyStatus joy_report_run(const JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,
+JoyStatus joy_report_run(JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,
                          JoyBytes *report, JoyError *error);
 
 JoyStatus joy_report_replay(const JoyReplayReport *replay, uint64_t hash, bool json,

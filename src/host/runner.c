@@ -31,21 +31,18 @@ static JoyStatus open_level(const JoyFile *file, JoyRuntime **runtime, JoyError 
 
 static JoyStatus drive(JoyRuntime *runtime, const JoyTimedInputs *inputs, uint32_t steps,
                        JoyError *error) {
-    JoyWorld *world = joy_runtime_physics(runtime);
+    JoyStatus status = JOY_OK;
     uint32_t next = 0;
-    for (uint32_t tick = 0; tick < steps; tick++) {
-        for (; next < inputs->count && inputs->items[next].tick == tick; next++) {
-            const JoyTimedInput *entry = &inputs->items[next];
-            if (joy_world_set_vehicle_input(world, entry->vehicle, entry->input) != JOY_OK) {
-                return as_world_did(world, error);
-            }
+    for (uint32_t tick = 0; tick < steps && status == JOY_OK; tick++) {
+        while (status == JOY_OK && next < inputs->count && inputs->items[next].tick == tick) {
+            status = joy_apply_input(&inputs->items[next++], runtime);
         }
-        if (joy_runtime_tick(runtime, 1) != JOY_OK) {
-            *error = *joy_runtime_error(runtime);
-            return error->status;
-        }
+        status = status == JOY_OK ? joy_runtime_tick(runtime, 1) : status;
     }
-    return JOY_OK;
+    if (status != JOY_OK) {
+        *error = *joy_runtime_error(runtime);
+    }
+    return status;
 }
 
 static JoyStatus run(const JoyRunRequest *request, JoyRuntime *runtime,

@@ -1,206 +1,315 @@
+// Making a runtime, and how time passes in it.
+#include "gameplay/runtime/runtime.h"
+
+#include <float.h>
 #include <string.h>
 
 #include "core/json/fields.h"
 #include "gameplay/components/components.h"
 #include "gameplay/documents/level.h"
-#include "gameplay/runtime/entity_types.h"
+#include "gameplay/entities/bodies.h"
+#include "gameplay/entities/description.h"
+#include "gameplay/entities/lifecycle.h"
+#include "gameplay/entities/parts.h"
+#include "gameplay/entities/store.h"
+#include "physics/world.h"
 
-typedef struct Entity {
-    char *id;
-    JoyTransform transform; // as authored
-    // Kept when the body is removed, since restoring a checkpoint can bring it back.
-    JoyBody body;
-} Entity;
-
-struct JoyRuntime {
-    JoyWorld *world;
-    JOY_ARRAY(Entity) entities;
-    JoyNameIndex ids;
-    JOY_ARRAY(uint32_t) slot_owners; // the entity whose body was made in each slot of the world
-    JoyError error;
-};
+// After a long pause a level's behaviours are told of no more time than this.
+#define LONGEST_UPDATE 0.1f
 
 JoyRuntimeOptions joy_runtime_defaults(void) {
     return (JoyRuntimeOptions){.physics = joy_world_defaults()};
 }
 
-static bool check_no_templates(const JoyLevel *level, JoyError *error) {
+static JoyBody find_body(void *world, const char *id) {
+    return joy_body_at(world, joy_slot_with_id(world, id));
+}
+
+static bool make_joints(JoyEntityWorld *world, uint32_t slot, const cJSON *components) {
+    JoyTransform transform = joy_transform_at(world, slot);
+    return joy_create_entity_joints(world->physics, components, &transform,
+                                    joy_body_at(world, slot), (JoyBodyFinder){find_body, world},
+                                    &world->error);
+}
+
+static JoyStatus build_entity(JoyEntityWorld *world, uint32_t slot, const cJSON *components,
+                              bool with_joints) {
+    const cJSON *climate = json_member(components, "environment");
+    JoyEnvironmentOptions options;
+    JoyTransform transform = joy_transform_at(world, slot);
+    JoyBody body = {0};
+    if (!joy_map_reserve(&world->slots_by_body, world->slots_by_body.count + 1)) {
+        return joy_fail_out_of_memory(&world->error);
+    }
+    if ((climate && !joy_read_environment_component(climate, &options, &world->error)) ||
+        !joy_create_entity_body(world->physics, components, &transform, &body, &world->error)) {
+        return world->error.status;
+    }
+    if (body.id != 0.0) {
+        joy_link_body(world, slot, handle_read(world->physics->identity, body.id));
+    }
+    if (with_joints && !make_joints(world, slot, components)) {
+        return world->error.status;
+    }
+    if (climate) {
+        JoyEnvironment *environment = &joy_runtime_of(world)->environment;
+        uint32_t identity = environment->identity;
+        joy_environment_start(environment, &options);
+        environment->identity = identity;
+    }
+    return JOY_OK;
+}
+
+JoyRuntime *joy_allocate_runtime(JoyWorld *physics, bool is_level) {
+    JoyRuntime *runtime = joy_allocate_zeroed(1, sizeof *runtime);
+    if (!runtime) {
+        joy_world_destroy(physics);
+        return NULL;
+    }
+    runtime->entities.physics = physics;
+    if (!joy_start_entity_world(&runtime->entities)) {
+        joy_runtime_destroy(runtime);
+        return NULL;
+    }
+    if (is_level) {
+        runtime->entities.build = build_entity;
+        joy_watch_bodies(&runtime->entities);
+    }
+    JoyEnvironmentOptions options = joy_environment_defaults();
+    joy_environment_start(&runtime->environment, &options);
+    return runtime;
+}
+
+JoyStatus joy_set_up_runtime(JoyRuntime *runtime, const JoyRuntimeOptions *options) {
+    JoyEntityWorld *world = &runtime->entities;
+    world->accepts_unknown_types = options->accept_unknown_entity_types;
+    for (uint32_t i = 0; i < options->entity_type_count; i++) {
+        if (joy_entity_world_register_type(world, options->entity_types[i], NULL, NULL) != JOY_OK) {
+            return *world->error.path ? joy_fail(&world->error, world->error.status, "entityTypes",
+                                                 "has a fault: %s", world->error.message)
+                                      : world->error.status;
+        }
+    }
+    if (!options->set_up) {
+        return JOY_OK;
+    }
+    JoyHookCall call;
+    HostCall host;
+    joy_enter_host(world, &host, &call);
+    world->access = ACCESS_SETTING_UP;
+    JoyStatus status = options->set_up(runtime, options->context, call.error);
+    world->access = ACCESS_OPEN;
+    return joy_leave_host(world, &host, status);
+}
+
+JoyStatus joy_deliver_runtime(JoyRuntime *made, JoyStatus status, JoyRuntime **runtime,
+                              JoyError *error) {
+    if (status == JOY_OK) {
+        *runtime = made;
+    } else {
+        JoyError cause = made->entities.error;
+        joy_runtime_destroy(made);
+        *error = cause;
+    }
+    return status;
+}
+
+static JoyStatus blame(JoyError *error, const JoyLevel *level, uint32_t index) {
+    if (error->status != JOY_OUT_OF_MEMORY) {
+        joy_error_inside_element(error, "entities", index, level->entities.items[index].id);
+    }
+    return error->status;
+}
+
+static JoyStatus check_no_templates(const JoyLevel *level, JoyError *error) {
     for (uint32_t i = 0; i < level->entities.count; i++) {
-        const JoyEntityDefinition *entity = &level->entities.items[i];
-        if (entity->template_path) {
+        const char *path = level->entities.items[i].template_path;
+        if (path) {
             joy_fail(error, JOY_INVALID_DOCUMENT, "template",
-                     "must be resolved before the level runs, got %s",
-                     joy_json_quote(entity->template_path).text);
-            joy_error_inside_element(error, "entities", i, entity->id);
-            return false;
+                     "must be resolved before the level runs, got %s", joy_json_quote(path).text);
+            return blame(error, level, i);
         }
     }
-    return true;
+    return JOY_OK;
 }
 
-static bool check_type(const JoyNameIndex *types, const char *type, JoyError *error) {
-    if (joy_name_index_find(types, type) == JOY_NO_NAME) {
-        joy_fail(error, JOY_INVALID_DOCUMENT, "type",
-                 "must be built in or listed in entityTypes, got %s", joy_json_quote(type).text);
-        return false;
+// From its records as its hooks have left them. Most are ruled out without being parsed.
+static bool join_entity(JoyEntityWorld *world, JoyEntity entity) {
+    uint32_t slot = joy_listed_slot(world, entity);
+    if (slot == NO_INDEX ||
+        !strstr(joy_entity_text(world, entity, JOY_ENTITY_COMPONENTS), "\"joint\":")) {
+        return true;
     }
-    return true;
+    cJSON *records;
+    bool is_joined =
+        joy_parse_records(world, slot, &records) == JOY_OK && make_joints(world, slot, records);
+    cJSON_Delete(records);
+    if (!is_joined) {
+        joy_take_back_entity(world, entity);
+    }
+    return is_joined;
 }
 
-static bool own_slot(JoyRuntime *runtime, JoyBody body, uint32_t entity) {
-    uint32_t slot = (uint32_t)joy_world_slot_of(runtime->world, body);
-    if (!ARRAY_RESERVE(runtime->slot_owners, slot + 1)) {
-        return false;
-    }
-    while (runtime->slot_owners.count <= slot) {
-        ARRAY_PUSH(runtime->slot_owners) = entity;
-    }
-    runtime->slot_owners.items[slot] = entity;
-    return true;
-}
-
-static bool spawn(JoyRuntime *runtime, const JoyEntityDefinition *definition, JoyError *error) {
-    Entity entity = {.transform = definition->transform};
-    if (!joy_create_entity_body(runtime->world, definition->components, &entity.transform,
-                                &entity.body, error)) {
-        return false;
-    }
-    size_t id_size = strlen(definition->id) + 1;
-    entity.id = joy_allocate(id_size);
-    if (!entity.id ||
-        (entity.body.id != 0.0 && !own_slot(runtime, entity.body, runtime->entities.count))) {
-        joy_free(entity.id);
-        joy_fail_out_of_memory(error);
-        return false;
-    }
-    memcpy(entity.id, definition->id, id_size);
-    joy_name_index_add(&runtime->ids, entity.id);
-    ARRAY_PUSH(runtime->entities) = entity;
-    return true;
-}
-
-// Any type is accepted if `types` is NULL.
-static bool spawn_level(JoyRuntime *runtime, const JoyLevel *level, const JoyNameIndex *types,
-                        JoyError *error) {
+static JoyStatus spawn_level(JoyEntityWorld *world, const JoyLevel *level) {
     uint32_t count = level->entities.count;
-    if (!ARRAY_RESERVE(runtime->entities, count) || !joy_name_index_reset(&runtime->ids, count)) {
-        joy_fail_out_of_memory(error);
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const JoyEntityDefinition *definition = &level->entities.items[i];
-        if ((types && !check_type(types, definition->type, error)) ||
-            !spawn(runtime, definition, error)) {
-            if (error->status != JOY_OUT_OF_MEMORY) {
-                joy_error_inside_element(error, "entities", i, definition->id);
-            }
-            return false;
+    JoyEntity *spawned = joy_allocate_zeroed(count + 1, sizeof *spawned);
+    JoyStatus status =
+        spawned ? check_no_templates(level, &world->error) : joy_fail_out_of_memory(&world->error);
+    for (uint32_t i = 0; spawned && i < count && status == JOY_OK; i++) {
+        if (joy_spawn_entity(world, &level->entities.items[i], false, &spawned[i]) != JOY_OK) {
+            status = blame(&world->error, level, i);
         }
     }
-    return true;
+    for (uint32_t i = 0; spawned && i < count && status == JOY_OK; i++) {
+        if (!join_entity(world, spawned[i])) {
+            status = blame(&world->error, level, i);
+        }
+    }
+    joy_free(spawned);
+    return status;
 }
 
-static bool create_world(JoyRuntime *runtime, const JoyWorldOptions *options, JoyError *error) {
-    if (joy_world_create(options, &runtime->world, error) != JOY_OK) {
+// Without a level it is one whose bodies the game makes.
+static JoyStatus create(const JoyLevel *level, const JoyRuntimeOptions *options,
+                        JoyRuntime **runtime, JoyError *error) {
+    JoyWorld *physics = NULL;
+    if (joy_world_create(&options->physics, &physics, error) != JOY_OK) {
         joy_error_inside(error, "physics");
-        return false;
+        return error->status;
     }
-    return true;
+    JoyRuntime *made = joy_allocate_runtime(physics, level);
+    if (!made) {
+        return joy_fail_out_of_memory(error);
+    }
+    made->random.state = options->seed;
+    JoyStatus status = joy_set_up_runtime(made, options);
+    if (status == JOY_OK && level) {
+        status = spawn_level(&made->entities, level);
+    }
+    return joy_deliver_runtime(made, status, runtime, error);
 }
 
 JoyStatus joy_runtime_create(const JoyLevel *level, const JoyRuntimeOptions *options,
                              JoyRuntime **runtime, JoyError *error) {
-    JoyRuntime *made = joy_allocate_zeroed(1, sizeof *made);
-    if (!made) {
-        return joy_fail_out_of_memory(error);
-    }
-    JoyNameIndex types = {0};
-    bool ready =
-        joy_register_entity_types(options, &types, error) &&
-        create_world(made, &options->physics, error) && check_no_templates(level, error) &&
-        spawn_level(made, level, options->accept_unknown_entity_types ? NULL : &types, error);
-    joy_name_index_free(&types);
-    if (!ready) {
-        joy_runtime_destroy(made);
-        return error->status;
-    }
-    *runtime = made;
-    return JOY_OK;
+    return level ? create(level, options, runtime, error)
+                 : joy_fail(error, JOY_INVALID_ARGUMENT, "level", "must be given");
 }
 
-static JoyStatus as_world_did(JoyRuntime *runtime, JoyStatus status) {
-    if (status != JOY_OK) {
-        runtime->error = *joy_world_error(runtime->world);
-    }
-    return status;
+JoyStatus joy_runtime_create_world(const JoyRuntimeOptions *options, JoyRuntime **runtime,
+                                   JoyError *error) {
+    return create(NULL, options, runtime, error);
 }
 
 JoyStatus joy_runtime_destroy(JoyRuntime *runtime) {
     if (!runtime) {
         return JOY_OK;
     }
-    JoyStatus status = as_world_did(runtime, joy_world_destroy(runtime->world));
-    if (status != JOY_OK) {
-        return status;
+    JoyEntityWorld *world = &runtime->entities;
+    if (world->physics->is_stepping) {
+        return joy_refuse_while_busy(world);
     }
-    for (uint32_t i = 0; i < runtime->entities.count; i++) {
-        joy_free(runtime->entities.items[i].id);
-    }
-    joy_free(runtime->entities.items);
-    joy_name_index_free(&runtime->ids);
-    joy_free(runtime->slot_owners.items);
+    joy_finish_entity_world(world);
+    joy_world_destroy(world->physics);
     joy_free(runtime);
     return JOY_OK;
 }
 
-const JoyError *joy_runtime_error(const JoyRuntime *runtime) { return &runtime->error; }
+const JoyError *joy_runtime_error(const JoyRuntime *runtime) { return &runtime->entities.error; }
 
-JoyWorld *joy_runtime_physics(JoyRuntime *runtime) { return runtime->world; }
+JoyEntityWorld *joy_runtime_entities(JoyRuntime *runtime) { return &runtime->entities; }
+
+JoyWorld *joy_runtime_physics(JoyRuntime *runtime) { return runtime->entities.physics; }
+
+JoyEnvironment *joy_runtime_environment(JoyRuntime *runtime) { return &runtime->environment; }
+
+JoyRandom *joy_runtime_random(JoyRuntime *runtime) { return &runtime->random; }
+
+JoyRuntime *joy_runtime_of(JoyEntityWorld *world) {
+    return world->physics ? (JoyRuntime *)world : NULL;
+}
+
+static JoyStatus check_can_step(JoyEntityWorld *world) {
+    return world->physics->is_stepping ? joy_refuse_while_busy(world)
+                                       : joy_check_entities_whole(world);
+}
+
+typedef struct Stepping {
+    JoyRuntime *runtime;
+    JoyStatus status; // of the last update
+} Stepping;
+
+static bool update_entities(void *context, double tick) {
+    (void)tick;
+    Stepping *stepping = context;
+    JoyEntityWorld *world = &stepping->runtime->entities;
+    stepping->status = joy_entity_world_update(world, world->physics->settings.fixed_step);
+    return stepping->status == JOY_OK;
+}
+
+// A clock that would overflow stays where it is.
+static bool follow_physics(void *context, double tick) {
+    (void)tick;
+    JoyRuntime *runtime = ((Stepping *)context)->runtime;
+    joy_environment_step(&runtime->environment, runtime->entities.physics->settings.fixed_step);
+    if (runtime->entities.build) {
+        joy_copy_poses(&runtime->entities);
+    }
+    return true;
+}
 
 JoyStatus joy_runtime_step(JoyRuntime *runtime, float elapsed_seconds, uint32_t *steps_run) {
-    return as_world_did(runtime, joy_world_step(runtime->world, elapsed_seconds, NULL, steps_run));
+    JoyEntityWorld *world = &runtime->entities;
+    uint32_t steps = 0;
+    JoyStatus status = check_can_step(world);
+    if (status == JOY_OK &&
+        !joy_check_range(&world->error, "elapsedSeconds", elapsed_seconds, 0.0f, FLT_MAX)) {
+        status = JOY_INVALID_ARGUMENT;
+    }
+    if (status == JOY_OK && world->build) {
+        status = joy_entity_world_update(
+            world, elapsed_seconds < LONGEST_UPDATE ? elapsed_seconds : LONGEST_UPDATE);
+    }
+    if (status == JOY_OK) {
+        JoyTickHooks hooks = {NULL, follow_physics, &(Stepping){runtime}};
+        status =
+            joy_as_physics_did(world, joy_world_step(world->physics, elapsed_seconds, &hooks, &steps));
+    }
+    if (status == JOY_OK && !world->build) {
+        status = joy_entity_world_update(world, elapsed_seconds);
+    } else if (status == JOY_OK && steps == 0) {
+        joy_copy_poses(world);
+    }
+    if (steps_run) {
+        *steps_run = steps;
+    }
+    return status;
 }
 
 JoyStatus joy_runtime_tick(JoyRuntime *runtime, uint32_t count) {
-    return as_world_did(runtime, joy_world_tick(runtime->world, count));
-}
-
-uint32_t joy_runtime_entity_count(const JoyRuntime *runtime) { return runtime->entities.count; }
-
-const char *joy_runtime_entity_id(const JoyRuntime *runtime, uint32_t entity) {
-    return entity < runtime->entities.count ? runtime->entities.items[entity].id : NULL;
-}
-
-static const Entity *find_entity(const JoyRuntime *runtime, const char *id) {
-    uint32_t number = id ? joy_name_index_find(&runtime->ids, id) : JOY_NO_NAME;
-    return number == JOY_NO_NAME ? NULL : &runtime->entities.items[number];
+    JoyEntityWorld *world = &runtime->entities;
+    Stepping stepping = {runtime, check_can_step(world)};
+    JoyTickHooks hooks = {update_entities, follow_physics, &stepping};
+    if (stepping.status == JOY_OK &&
+        joy_as_physics_did(world, joy_world_tick_with_hooks(world->physics, count, &hooks)) !=
+            JOY_OK) {
+        return world->error.status;
+    }
+    return stepping.status;
 }
 
 JoyBody joy_runtime_body(const JoyRuntime *runtime, const char *entity_id) {
-    const Entity *entity = find_entity(runtime, entity_id);
-    return entity && joy_world_contains_body(runtime->world, entity->body) ? entity->body
-                                                                           : (JoyBody){0};
+    const JoyEntityWorld *world = &runtime->entities;
+    uint32_t slot = joy_slot_with_id(world, entity_id);
+    for (const Leaver *leaver = world->leavers; leaver && entity_id && slot == NO_INDEX;
+         leaver = leaver->outer) {
+        slot = strcmp(id_at(world, leaver->slot), entity_id) == 0 ? leaver->slot : NO_INDEX;
+    }
+    return joy_body_at(world, slot);
 }
 
 const char *joy_runtime_entity_of(const JoyRuntime *runtime, JoyBody body) {
-    int32_t slot = joy_world_slot_of(runtime->world, body);
-    if (slot < 0 || (uint32_t)slot >= runtime->slot_owners.count) {
-        return NULL;
-    }
-    const Entity *owner = &runtime->entities.items[runtime->slot_owners.items[slot]];
-    return owner->body.id == body.id ? owner->id : NULL; // the slot may have a new body by now
-}
-
-bool joy_runtime_entity_placement(const JoyRuntime *runtime, const char *entity_id,
-                                  JoyVec3 *position, JoyVec3 *rotation) {
-    const Entity *entity = find_entity(runtime, entity_id);
-    if (!entity) {
-        return false;
-    }
-    if (!joy_world_body_position(runtime->world, entity->body, position) ||
-        !joy_world_body_rotation(runtime->world, entity->body, rotation)) {
-        *position = entity->transform.position;
-        *rotation = entity->transform.rotation;
-    }
-    return true;
+    const JoyEntityWorld *world = &runtime->entities;
+    uint32_t slot = body_of(world->physics, body) ? joy_owner_of_body(world, body) : NO_INDEX;
+    return slot == NO_INDEX || record_at(world, slot)->phase == PHASE_DEPARTED ? NULL
+                                                                               : id_at(world, slot);
 }

@@ -72,3 +72,10 @@ JoyRuntime *test_runtime(const char *text) {
     }
     return runtime;
 }
+
+JoyTransform test_transform(JoyRuntime *runtime, const char *id) {
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    JoyTransform transform;
+    CHECK(joy_entity_transform(world, joy_entity_world_find(world, id), &transform));
+    return transform;
+}

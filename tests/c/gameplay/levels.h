@@ -22,4 +22,6 @@ JoyBytes test_read_joy_sample(const char *name);
 JoyStatus test_try_runtime(const char *text, JoyRuntime **runtime, JoyError *error);
 JoyRuntime *test_runtime(const char *text);
 
+JoyTransform test_transform(JoyRuntime *runtime, const char *id);
+
 #endif

@@ -201,19 +201,15 @@ static JoyRuntime *ball_and_lamp(void) {
 
 TEST(an_entity_is_where_its_body_is_or_else_where_it_was_authored) {
     JoyRuntime *runtime = ball_and_lamp();
-    CHECK(joy_runtime_entity_count(runtime) == 2 && !joy_runtime_entity_id(runtime, 2));
-    CHECK_TEXT(joy_runtime_entity_id(runtime, 1), "ball");
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    CHECK(joy_entity_world_count(world) == 2);
     uint32_t steps = 0;
     CHECK(joy_runtime_step(runtime, 0.04f, &steps) == JOY_OK && steps == 2);
     CHECK(joy_runtime_tick(runtime, 58) == JOY_OK);
-    JoyVec3 position;
-    JoyVec3 rotation;
-    CHECK(joy_runtime_entity_placement(runtime, "ball", &position, &rotation));
-    CHECK_NEAR(position.y, 10 - 9.81 / 2, 0.05);
-    CHECK(joy_runtime_entity_placement(runtime, "lamp", &position, &rotation));
-    check_vector(position, 1, 2, 3);
-    check_vector(rotation, 4, 5, 6);
-    CHECK(!joy_runtime_entity_placement(runtime, "ghost", &position, &rotation));
+    CHECK_NEAR(test_transform(runtime, "ball").position.y, 10 - 9.81 / 2, 0.05);
+    check_vector(test_transform(runtime, "lamp").position, 1, 2, 3);
+    check_vector(test_transform(runtime, "lamp").rotation, 4, 5, 6);
+    CHECK(joy_entity_world_find(world, "ghost").id == 0);
     CHECK(joy_runtime_body(runtime, "lamp").id == 0 && joy_runtime_body(runtime, "ghost").id == 0);
     CHECK(!joy_runtime_entity_of(runtime, (JoyBody){0}));
     CHECK(joy_runtime_step(runtime, -1.0f, NULL) == JOY_INVALID_ARGUMENT);

@@ -24,11 +24,8 @@ static JoyRuntime *open_track(void) {
     return runtime;
 }
 
-static JoyVec3 position_of(const JoyRuntime *runtime, const char *id) {
-    JoyVec3 position;
-    JoyVec3 rotation;
-    CHECK(joy_runtime_entity_placement(runtime, id, &position, &rotation));
-    return position;
+static JoyVec3 position_of(JoyRuntime *runtime, const char *id) {
+    return test_transform(runtime, id).position;
 }
 
 static JoyQuat orientation_of_car(JoyRuntime *runtime) {
@@ -76,11 +73,14 @@ static Lap drive_lap(void) {
 }
 
 // How many entities whose id starts like this are over `distance` from where they were authored.
-static uint32_t count_moved(const JoyRuntime *runtime, const char *prefix, float distance) {
+static uint32_t count_moved(JoyRuntime *runtime, const char *prefix, float distance) {
     JoyRuntime *start = open_track();
     uint32_t count = 0;
-    for (uint32_t i = 0; i < joy_runtime_entity_count(runtime); i++) {
-        const char *id = joy_runtime_entity_id(runtime, i);
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    JoyEntity entities[512];
+    CHECK(joy_entity_world_count(world) <= 512);
+    for (uint32_t i = joy_entity_world_query(world, NULL, 0, entities); i-- > 0;) {
+        const char *id = joy_entity_text(world, entities[i], JOY_ENTITY_ID);
         JoyVec3 from = position_of(start, id);
         JoyVec3 to = position_of(runtime, id);
         count += strncmp(id, prefix, strlen(prefix)) == 0 &&
