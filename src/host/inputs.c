@@ -8,7 +8,8 @@
 #include "joysim/character.h"
 #include "joysim/vehicle.h"
 
-static const char *const CONTROLS[JOY_CONTROL_COUNT] = {"throttle", "steer", "brake", "moveX", "moveZ", "jump"};
+static const char *const CONTROLS[JOY_CONTROL_COUNT] = {"throttle", "steer", "brake",
+                                                        "moveX",    "moveZ", "jump"};
 
 static bool read_tick(const cJSON *value, double *tick, JoyError *error) {
     *tick = cJSON_IsNumber(value) ? value->valuedouble : -1.0;

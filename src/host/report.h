@@ -2,8 +2,8 @@
 #ifndef JOY_HOST_REPORT_H
 #define JOY_HOST_REPORT_H
 
-#include "joysim/runtime.h"
 #include "joysim/recording.h"
+#include "joysim/runtime.h"
 
 JoyStatus joy_report_run(JoyRuntime *runtime, uint32_t steps, uint64_t hash, bool json,
                          JoyBytes *report, JoyError *error);

@@ -12,7 +12,7 @@ static inline JoyBuffer *emptied(JoyBuffer *buffer) {
 }
 
 void joy_put_number(JoyBuffer *buffer, uint32_t number);
-void joy_put_string(JoyBuffer *buffer, const char *text);          // with its zero
+void joy_put_string(JoyBuffer *buffer, const char *text);               // with its zero
 void joy_put_piece(JoyBuffer *buffer, const void *data, uint32_t size); // after its size
 
 // A piece may also be whatever is appended between these two calls.

@@ -298,7 +298,8 @@ static JoyStatus revive(JoyEntityWorld *world) {
     bool has_intents = true;
     for (uint32_t i = 0; i < count; i++) {
         Reader intent = parts_in(extras_at(world, slots[i])).intent;
-        has_intents &= joy_copy_bytes(&resident_at(world, slots[i])->intent, intent.data, intent.size);
+        has_intents &=
+            joy_copy_bytes(&resident_at(world, slots[i])->intent, intent.data, intent.size);
         drop_parts(world, slots[i], extras_at(world, slots[i]));
     }
     JoyStatus status = has_intents ? JOY_OK : joy_fail_out_of_memory(&world->error);

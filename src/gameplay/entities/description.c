@@ -61,9 +61,10 @@ void joy_write_description(const Blob *description, JoyBuffer *buffer) {
 JoyStatus joy_parse_definition(const void *text, size_t size, cJSON **json,
                                JoyEntityDefinition *definition, JoyError *error) {
     *json = NULL;
-    bool is_valid = joy_json_parse(text, size, json, error) == JOY_OK &&
-                    joy_json_expect(error, "definition", *json, cJSON_IsObject(*json), "an object") &&
-                    joy_entity_read(*json, definition, error);
+    bool is_valid =
+        joy_json_parse(text, size, json, error) == JOY_OK &&
+        joy_json_expect(error, "definition", *json, cJSON_IsObject(*json), "an object") &&
+        joy_entity_read(*json, definition, error);
     return is_valid ? JOY_OK : error->status;
 }
 
@@ -130,10 +131,10 @@ JoyStatus joy_entity_set_text(JoyEntityWorld *world, JoyEntity entity, JoyEntity
 JoyTransform joy_transform_at(const JoyEntityWorld *world, uint32_t slot) {
     const EntityPlace *place = &record_at(world, slot)->place;
     JoyQuat turn = place->turn;
-    return (JoyTransform){
-        place->position,
-        place->is_quaternion ? joy_quat_to_euler(turn) : (JoyVec3){turn.x, turn.y, turn.z},
-        place->scale};
+    return (JoyTransform){place->position,
+                          place->is_quaternion ? joy_quat_to_euler(turn)
+                                               : (JoyVec3){turn.x, turn.y, turn.z},
+                          place->scale};
 }
 
 bool joy_entity_transform(const JoyEntityWorld *world, JoyEntity entity, JoyTransform *transform) {

@@ -10,7 +10,8 @@ typedef struct HostCall {
     JoyError error;
 } HostCall;
 
-// Fills in `world` and `error` of the call. Leaving sets the world's error unless `status` is JOY_OK.
+// Fills in `world` and `error` of the call. Leaving sets the world's error unless `status` is
+// JOY_OK.
 void joy_enter_host(JoyEntityWorld *world, HostCall *host, JoyHookCall *call);
 JoyStatus joy_leave_host(JoyEntityWorld *world, HostCall *host, JoyStatus status);
 
@@ -26,8 +27,8 @@ void joy_run_quiet_hook(JoyEntityWorld *world, Part *part, JoyHook *const *hook)
 // memory ran out.
 Part *joy_allocate_part(JoyEntityWorld *world);
 
-// Such a part, whose text is a type and a record, with an instance from the maker. `entity` is 0 for
-// a behaviour. NULL and the error if that fails.
+// Such a part, whose text is a type and a record, with an instance from the maker. `entity` is 0
+// for a behaviour. NULL and the error if that fails.
 Part *joy_make_part(JoyEntityWorld *world, const Maker *maker, JoyEntity entity);
 
 // Ends one use. The last one drops the instance.

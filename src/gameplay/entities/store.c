@@ -326,7 +326,8 @@ static bool enrol(JoyEntityWorld *world, uint32_t slot, Duty duty) {
     }
     RosterEntry entry = {record_at(world, slot)->serial, slot};
     if (roster->entries.count > 0) {
-        roster->is_shuffled |= spawned_before(&entry, &roster->entries.items[roster->entries.count - 1]);
+        roster->is_shuffled |=
+            spawned_before(&entry, &roster->entries.items[roster->entries.count - 1]);
     }
     ARRAY_PUSH(roster->entries) = entry;
     return true;

@@ -4,8 +4,8 @@
 
 #include "gameplay/entities/bytes.h"
 
-// `system_states` is a key and a piece for each state. The key is a system's id, or for a state that
-// was loaded this plus its place in the save.
+// `system_states` is a key and a piece for each state. The key is a system's id, or for a state
+// that was loaded this plus its place in the save.
 #define LOADED_STATE 0x80000000U
 
 void joy_remove_systems(JoyEntityWorld *world); // last to first

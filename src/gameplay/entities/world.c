@@ -147,7 +147,8 @@ JoyStatus joy_as_physics_did(JoyEntityWorld *world, JoyStatus status) {
 }
 
 JoyStatus joy_refuse_while_busy(JoyEntityWorld *world) {
-    return joy_fail(&world->error, JOY_BUSY, "", "a world cannot do this from that hook of its own");
+    return joy_fail(&world->error, JOY_BUSY, "",
+                    "a world cannot do this from that hook of its own");
 }
 
 JoyStatus joy_check_entities_whole(JoyEntityWorld *world) {

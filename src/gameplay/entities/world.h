@@ -151,7 +151,7 @@ struct JoyEntityWorld {
 
     // These never rewind.
     uint32_t next_spawn, next_part, last_system;
-    uint32_t claimed_states;      // of the systems in a save
+    uint32_t claimed_states;     // of the systems in a save
     bool has_unregistered_parts; // there has been a component that no factory can make
 
     // Scratch.

@@ -266,13 +266,13 @@ JoyStatus joy_runtime_step(JoyRuntime *runtime, float elapsed_seconds, uint32_t 
         status = JOY_INVALID_ARGUMENT;
     }
     if (status == JOY_OK && world->build) {
-        status = joy_entity_world_update(
-            world, elapsed_seconds < LONGEST_UPDATE ? elapsed_seconds : LONGEST_UPDATE);
+        status = joy_entity_world_update(world, elapsed_seconds < LONGEST_UPDATE ? elapsed_seconds
+                                                                                 : LONGEST_UPDATE);
     }
     if (status == JOY_OK) {
         JoyTickHooks hooks = {NULL, follow_physics, &(Stepping){runtime}};
-        status =
-            joy_as_physics_did(world, joy_world_step(world->physics, elapsed_seconds, &hooks, &steps));
+        status = joy_as_physics_did(
+            world, joy_world_step(world->physics, elapsed_seconds, &hooks, &steps));
     }
     if (status == JOY_OK && !world->build) {
         status = joy_entity_world_update(world, elapsed_seconds);

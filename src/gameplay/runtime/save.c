@@ -205,7 +205,8 @@ static uint32_t list_described(JoyEntityWorld *world, Reader text, Section secti
     cJSON *json;
     JoyEntityDefinition definition;
     uint32_t slot = NO_INDEX;
-    JoyStatus status = joy_parse_definition(text.data, text.size, &json, &definition, &world->error);
+    JoyStatus status =
+        joy_parse_definition(text.data, text.size, &json, &definition, &world->error);
     if (status == JOY_OK && joy_slot_with_id(world, definition.id) == NO_INDEX) {
         slot = joy_list_entity(world, &definition);
     } else if (status != JOY_OUT_OF_MEMORY) {

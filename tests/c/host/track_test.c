@@ -59,7 +59,7 @@ static Lap drive_lap(void) {
                           &error) == JOY_OK);
     for (uint32_t tick = 0, next = 0; tick < 600; tick++) {
         for (; next < inputs.count && inputs.items[next].tick == tick; next++) {
-            CHECK(joy_world_set_vehicle_input(world, car, inputs.items[next].input) == JOY_OK);
+            CHECK(joy_apply_input(&inputs.items[next], lap.runtime) == JOY_OK);
         }
         CHECK(joy_runtime_tick(lap.runtime, 1) == JOY_OK);
         lap.steps_on_hump += has_wheel_on(lap.runtime, "hump-up");
