@@ -11,6 +11,7 @@
 
 #include "core/error.h"
 #include "core/handle.h"
+#include "core/math/extended.h"
 #include "core/number_text.h"
 #include "gameplay/navigation/frontier.h"
 #include "gameplay/navigation/queue.h"
@@ -22,8 +23,11 @@ enum {
     DEEPEST_INSERTION = 8,
 };
 
-// Of a cell. The last two spare each step a division.
-enum { IS_OPEN = 1, HAS_RIGHT = 2, HAS_LEFT = 4 };
+// The ways out of a cell, in the order of trying.
+enum { NO_SIDE, RIGHT, LEFT, DOWN, UP };
+
+// A cell's flags. Knowing its edges spares each step a division. ENTERED_BY multiplies a side.
+enum { IS_OPEN = 1, HAS_RIGHT = 2, HAS_LEFT = 4, ENTERED_BY = 8 };
 
 // Its index is its turn.
 typedef struct Entry {
@@ -130,61 +134,64 @@ static Waiting pop(Ring *ring) {
     return first;
 }
 
-// `flags` has a closed row before the first and after the last. False if memory ran out.
+// `flags` has a closed row before the first and after the last. A cell's entry in the field's costs
+// is its own until it is reached, so a step touches two arrays and not four. False if memory ran
+// out.
 static bool settle_all(const JoyCostGrid *grid, uint8_t *flags, Ring *ring, JoyGridField *field) {
-    const double *costs = grid->costs;
     double budget = grid->budget;
     int32_t columns = (int32_t)grid->columns;
+    const int32_t strides[] = {[RIGHT] = 1, [LEFT] = -1, [DOWN] = columns, [UP] = -columns};
     JoyGridField found = *field;
     flags[grid->start] &= HAS_RIGHT | HAS_LEFT;
-    found.costs[grid->start] = 0.0;
     bool has_room = push(ring, grid->start, 0.0);
     while (has_room && found.reached_count < ring->turn_count) {
         Waiting settled = pop(ring);
         int32_t from = (int32_t)settled.cell;
         found.order[found.reached_count++] = settled.cell;
-
-        int32_t open[4];
-        open[0] = from + 1;
-        int count = flags[from + 1] & flags[from] / HAS_RIGHT & IS_OPEN;
-        open[count] = from - 1;
-        count += flags[from - 1] & flags[from] / HAS_LEFT & IS_OPEN;
-        open[count] = from + columns;
-        count += flags[from + columns] & IS_OPEN;
-        open[count] = from - columns;
-        count += flags[from - columns] & IS_OPEN;
-
-        for (int i = 0; i < count; i++) {
-            int32_t to = open[i];
-            double cost = settled.cost + costs[to];
-            flags[to] &= HAS_RIGHT | HAS_LEFT;
+        uint32_t open = (uint32_t)((flags[from + 1] & flags[from] / HAS_RIGHT & IS_OPEN) << RIGHT |
+                                   (flags[from - 1] & flags[from] / HAS_LEFT & IS_OPEN) << LEFT |
+                                   (flags[from + columns] & IS_OPEN) << DOWN |
+                                   (flags[from - columns] & IS_OPEN) << UP);
+        for (; open; open &= open - 1) {
+            uint32_t side = lowest_bit(open);
+            int32_t to = from + strides[side];
+            double cost = settled.cost + found.costs[to];
             if (cost <= budget) {
+                flags[to] = (uint8_t)((flags[to] & (HAS_RIGHT | HAS_LEFT)) | side * ENTERED_BY);
                 found.costs[to] = cost;
-                found.previous[to] = from;
                 has_room &= push(ring, (uint32_t)to, cost);
             }
         }
     }
+    // Masks and a table, since walls would make any branch here a guess.
+    static const double LEAST_COST[] = {INFINITY, 0, 0, 0, 0};
+    for (int32_t cell = 0, count = (int32_t)grid->cell_count; cell < count; cell++) {
+        int side = flags[cell] / ENTERED_BY;
+        found.costs[cell] += LEAST_COST[side];
+        found.previous[cell] = (cell - strides[side]) | -(side == NO_SIDE);
+    }
+    found.costs[grid->start] = 0.0;
     *field = found;
     return has_room;
 }
 
-// Fills in the flags, and fits the ring to the dearest step.
-static JoyStatus survey(const JoyCostGrid *grid, uint8_t *flags, Ring *ring, JoyError *error) {
+// Fills in the flags and each cell's own cost, 0 for a wall, and fits the ring to the dearest step.
+static JoyStatus survey(const JoyCostGrid *grid, uint8_t *flags, double *costs, Ring *ring,
+                        JoyError *error) {
     JoyCostGrid given = *grid;
     double dearest = 0.0;
     for (uint32_t cell = 0; cell < given.cell_count; cell++) {
         double cost = given.costs[cell];
-        int is_open = (cost != given.wall) & (cost != INFINITY);
+        uint64_t is_open = (cost != given.wall) & (cost != INFINITY);
         flags[cell] = (uint8_t)(is_open | HAS_RIGHT | HAS_LEFT);
-        if (is_open & !((cost >= 0.0) & (cost <= dearest))) {
-            if (!(cost >= 0.0)) {
-                return joy_fail(error, JOY_INVALID_ARGUMENT, "costs",
-                                "must be walls or at least 0, got %s at index %u",
-                                joy_double_text(cost).text, cell);
-            }
-            dearest = cost;
+        cost = double_from_bits(bits_of_double(cost) & -is_open);
+        if (!(cost >= 0.0)) {
+            return joy_fail(error, JOY_INVALID_ARGUMENT, "costs",
+                            "must be walls or at least 0, got %s at index %u",
+                            joy_double_text(cost).text, cell);
         }
+        costs[cell] = cost;
+        dearest = cost > dearest ? cost : dearest;
     }
     for (uint32_t cell = 0; cell < given.cell_count; cell += given.columns) {
         flags[cell] &= IS_OPEN | HAS_RIGHT;
@@ -221,10 +228,6 @@ static bool make_field(uint32_t count, JoyGridField *field) {
         return false;
     }
     int32_t *previous = (int32_t *)(costs + count);
-    for (uint32_t cell = 0; cell < count; cell++) {
-        costs[cell] = INFINITY;
-        previous[cell] = JOY_NO_CELL;
-    }
     *field = (JoyGridField){costs, previous, (uint32_t *)(previous + count), 0};
     return true;
 }
@@ -246,7 +249,7 @@ JoyStatus joy_search_cost_grid(const JoyCostGrid *grid, JoyGridField *field, Joy
         status = joy_fail_out_of_memory(error);
     } else {
         uint8_t *flags = padded + grid->columns;
-        status = survey(grid, flags, &ring, error);
+        status = survey(grid, flags, found.costs, &ring, error);
         if (status == JOY_OK && !settle_all(grid, flags, &ring, &found)) {
             status = joy_fail_out_of_memory(error);
         }
