@@ -104,6 +104,7 @@ const COSTS = {
   uniform: () => 1,
   'whole, 1 to 9': () => random.randomInteger(1, 10),
   'fractional, 1 to 10': () => random.randomRange(1, 10),
+  'a few of 10^9': () => (random.nextUnit() < 0.01 ? 1e9 : random.randomRange(1, 10)),
 };
 
 console.log(`\nGrid search, ${SIDE} x ${SIDE}. Target: ${TARGET} times as quick as JavaScript.`);

@@ -4,8 +4,8 @@
 // first route to a cell is never bettered, and each cell is queued once.
 //
 // All that wait are within one step's cost of each other. So a ring of narrow buckets, each a short
-// sorted list, holds them in order. What would lie deep in a list goes to a heap instead, which
-// bounds the worst case at O(n log n).
+// sorted list, holds them in order. What would lie deep in a list, or came by an unusually dear
+// step, goes to a heap instead, which bounds the worst case at O(n log n).
 #include <float.h>
 #include <math.h>
 
@@ -21,7 +21,11 @@ enum {
     BUCKET_COUNT = WORD_BITS * WORD_BITS, // so that two levels of bits find the next in use
     SPARE_BUCKETS = 4,                    // for rounding, so that the ring never laps itself
     DEEPEST_INSERTION = 8,
+    USUAL_OCTAVES = 5, // steps up to 2^5 times the geometric mean are usual
 };
+
+// Counted in buckets. Up to here a cost's rounding is a small share of one.
+static const double FURTHEST_POSITION = 0x1p40;
 
 // The ways out of a cell, in the order of trying.
 enum { NO_SIDE, RIGHT, LEFT, DOWN, UP };
@@ -42,7 +46,8 @@ typedef struct Bucket {
 
 typedef struct Ring {
     Entry *entries;
-    Bucket *buckets; // only those in use hold anything
+    Bucket *buckets;   // only those in use hold anything
+    double usual_step; // the dearest that the ring spans
     double buckets_per_cost;
     uint32_t turn_count;
     uint32_t cursor; // the bucket of the cost that settled last
@@ -55,7 +60,10 @@ static uint64_t bit(uint32_t index) { return (uint64_t)1 << index % WORD_BITS; }
 
 static uint32_t lowest_bit(uint64_t word) { return (uint32_t)__builtin_ctzll(word); }
 
-// The cost is finite, and so at most JOY_MAX_GRID_CELLS turns of the ring.
+static bool has_bucket(const Ring *ring, double cost) {
+    return cost * ring->buckets_per_cost < FURTHEST_POSITION;
+}
+
 static uint32_t bucket_of(const Ring *ring, double cost) {
     return (uint32_t)(int64_t)(cost * ring->buckets_per_cost) % BUCKET_COUNT;
 }
@@ -88,10 +96,10 @@ static bool link_entry(Ring *ring, uint32_t turn, double cost) {
 }
 
 // False if memory ran out.
-static bool push(Ring *ring, uint32_t cell, double cost) {
+static bool push(Ring *ring, uint32_t cell, double cost, double step) {
     uint32_t turn = ring->turn_count++;
     ring->entries[turn] = (Entry){cost, cell, NO_INDEX};
-    return (cost <= DBL_MAX && link_entry(ring, turn, cost)) ||
+    return (step <= ring->usual_step && has_bucket(ring, cost) && link_entry(ring, turn, cost)) ||
            joy_cell_queue_push(&ring->heap, (Waiting){cost, turn, cell});
 }
 
@@ -109,7 +117,7 @@ static uint32_t first_bucket(const Ring *ring) {
 
 static Waiting pop_heap(Ring *ring) {
     Waiting first = joy_cell_queue_pop(&ring->heap);
-    ring->cursor = first.cost <= DBL_MAX ? bucket_of(ring, first.cost) : 0;
+    ring->cursor = has_bucket(ring, first.cost) ? bucket_of(ring, first.cost) : 0;
     return first;
 }
 
@@ -143,7 +151,7 @@ static bool settle_all(const JoyCostGrid *grid, uint8_t *flags, Ring *ring, JoyG
     const int32_t strides[] = {[RIGHT] = 1, [LEFT] = -1, [DOWN] = columns, [UP] = -columns};
     JoyGridField found = *field;
     flags[grid->start] &= HAS_RIGHT | HAS_LEFT;
-    bool has_room = push(ring, grid->start, 0.0);
+    bool has_room = push(ring, grid->start, 0.0, 0.0);
     while (has_room && found.reached_count < ring->turn_count) {
         Waiting settled = pop(ring);
         int32_t from = (int32_t)settled.cell;
@@ -155,11 +163,12 @@ static bool settle_all(const JoyCostGrid *grid, uint8_t *flags, Ring *ring, JoyG
         for (; open; open &= open - 1) {
             uint32_t side = lowest_bit(open);
             int32_t to = from + strides[side];
-            double cost = settled.cost + found.costs[to];
+            double step = found.costs[to];
+            double cost = settled.cost + step;
             if (cost <= budget) {
                 flags[to] = (uint8_t)((flags[to] & (HAS_RIGHT | HAS_LEFT)) | side * ENTERED_BY);
                 found.costs[to] = cost;
-                has_room &= push(ring, (uint32_t)to, cost);
+                has_room &= push(ring, (uint32_t)to, cost, step);
             }
         }
     }
@@ -175,11 +184,22 @@ static bool settle_all(const JoyCostGrid *grid, uint8_t *flags, Ring *ring, JoyG
     return has_room;
 }
 
-// Fills in the flags and each cell's own cost, 0 for a wall, and fits the ring to the dearest step.
+// The exponent is as a double stores it. The fit decides only the speed.
+static void fit_ring(Ring *ring, double dearest, uint64_t mean_exponent) {
+    double usual = double_from_bits(mean_exponent << (DBL_MANT_DIG - 1)) * (1 << USUAL_OCTAVES);
+    ring->usual_step = usual < dearest ? usual : dearest;
+    double density =
+        ring->usual_step > 0.0 ? (BUCKET_COUNT - SPARE_BUCKETS) / ring->usual_step : 0.0;
+    ring->buckets_per_cost = density < DBL_MAX ? density : DBL_MAX;
+}
+
+// Fills in the flags and each cell's own cost, which is 0 for a wall, and fits the ring.
 static JoyStatus survey(const JoyCostGrid *grid, uint8_t *flags, double *costs, Ring *ring,
                         JoyError *error) {
     JoyCostGrid given = *grid;
     double dearest = 0.0;
+    uint64_t exponent_sum = 0;
+    uint32_t positive_count = 0;
     for (uint32_t cell = 0; cell < given.cell_count; cell++) {
         double cost = given.costs[cell];
         uint64_t is_open = (cost != given.wall) & (cost != INFINITY);
@@ -192,14 +212,15 @@ static JoyStatus survey(const JoyCostGrid *grid, uint8_t *flags, double *costs, 
         }
         costs[cell] = cost;
         dearest = cost > dearest ? cost : dearest;
+        exponent_sum += bits_of_double(cost) << 1 >> DBL_MANT_DIG;
+        positive_count += cost > 0.0;
     }
     for (uint32_t cell = 0; cell < given.cell_count; cell += given.columns) {
         flags[cell] &= IS_OPEN | HAS_RIGHT;
         flags[cell + given.columns - 1] &= IS_OPEN | HAS_LEFT;
     }
-    dearest = dearest < given.budget ? dearest : given.budget;
-    double density = dearest > 0.0 ? (BUCKET_COUNT - SPARE_BUCKETS) / dearest : 0.0;
-    ring->buckets_per_cost = density < DBL_MAX ? density : DBL_MAX;
+    fit_ring(ring, dearest < given.budget ? dearest : given.budget,
+             positive_count > 0 ? exponent_sum / positive_count : 0);
     return JOY_OK;
 }
 

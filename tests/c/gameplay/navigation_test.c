@@ -100,7 +100,7 @@ TEST(joys_recorded_grids_settle_in_joys_order) {
     check_recorded(&board, 8, "1:1:0 3:1:0 2:2:1 4:2:1 6:2:3 5:3:2 7:3:4 8:4:5 via 0 1 2 5 8");
 }
 
-// An outlier widens the buckets, which sends the other cells to the heap.
+// Outliers go to the heap, and so do cells that crowd one bucket.
 static void scatter(Board *board, uint32_t columns, uint32_t rows, double unit, double outlier) {
     uint32_t count = columns * rows;
     uint32_t start = (uint32_t)test_random(0, 1e6f) % count;

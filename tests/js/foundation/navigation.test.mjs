@@ -45,7 +45,7 @@ test("both forms settle Joy's recorded grids in Joy's order", () => {
 
 test('the fast form gives the routes and the order of the callbacks, on any grid', () => {
   const random = sim.createSeededRandom(5);
-  for (let i = 0; i < 330; i++) {
+  for (let i = 0; i < 390; i++) {
     const grid = randomGrid(random, i);
     const field = sim.searchCostGrid(grid);
     const routes = sim.searchGrid(withCallbacks(grid));

@@ -44,6 +44,8 @@ const COSTS = [
   (random) => (random.nextUnit() < 0.45 ? 2 ** 53 : random.randomInteger(0, 4)),
   (random) => random.randomInteger(0, 5) * Number.MIN_VALUE,
   (random) => random.randomRange(0, 1e308),
+  (random) => 1 + random.randomInteger(0, 50) * 1e-9,
+  (random) => 2 ** random.randomInteger(-12, 12),
 ];
 
 /** Successive indices go through every kind of cost. */
