@@ -44,6 +44,7 @@ bench: package scripts/bench/node_modules/.package-lock.json
 	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/state.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/grid.mjs)
+	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node --expose-gc scripts/bench/documents.mjs)
 
 scripts/bench/node_modules/.package-lock.json: scripts/bench/package-lock.json
 	npm ci --prefix scripts/bench --ignore-scripts --no-audit --no-fund

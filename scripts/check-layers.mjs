@@ -30,7 +30,7 @@ const PUBLIC_HEADERS = {
     'character',
     'debug',
   ],
-  gameplay: ['entity', 'runtime', 'navigation', 'level', 'schema'],
+  gameplay: ['entity', 'runtime', 'navigation', 'level', 'object', 'document', 'schema'],
   host: ['joysim'],
 };
 

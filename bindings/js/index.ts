@@ -16,6 +16,9 @@ export type {
   FullEnvironmentOptions,
   WindOptions,
 } from './environment/options.js';
+export type { AssetReader } from './gameplay/asset-reader.js';
+export type { EditGroup, LevelDocument } from './gameplay/document.js';
+export type { DocumentListener } from './gameplay/document-listeners.js';
 export type {
   EntityDefinition,
   EntityInput,
@@ -26,6 +29,7 @@ export type {
   LevelInput,
 } from './gameplay/level.js';
 export type { CostGrid, GridField, GridRoute, GridSearch } from './gameplay/navigation.js';
+export type { ObjectDocument, ObjectInput } from './gameplay/objects.js';
 export type { LevelRuntime, LevelRuntimeOptions } from './gameplay/runtime.js';
 export { type Joysim, loadJoysim } from './joysim.js';
 export type { BodyOptions, Presence, Surface } from './physics/body-options.js';

@@ -20,8 +20,9 @@ import { createMath, type JoysimMath } from './core/math.js';
 import { createRandom, type SeededRandom } from './core/random.js';
 import { createEnvironment, type Environment, loadEnvironment } from './environment/environment.js';
 import type { EnvironmentOptions } from './environment/options.js';
+import type { AssetReader } from './gameplay/asset-reader.js';
+import { LevelDocument } from './gameplay/document.js';
 import { bytesOfData, bytesOfText } from './gameplay/json.js';
-import { formatLevel, type LevelData, type LevelInput } from './gameplay/level.js';
 import {
   type CostGrid,
   type GridField,
@@ -31,6 +32,24 @@ import {
   searchGrid,
   traceGridRoute,
 } from './gameplay/navigation.js';
+import {
+  dataOfLevel,
+  type EntityDefinition,
+  type EntityInput,
+  formatLevel,
+  type LevelData,
+  type LevelInput,
+  withLevel,
+} from './gameplay/level.js';
+import {
+  checkAssetPath,
+  createInstance,
+  formatObject,
+  type ObjectDocument,
+  type ObjectInput,
+  resolveInstance,
+  resolveLevel,
+} from './gameplay/objects.js';
 import { createRuntime, type LevelRuntime, type LevelRuntimeOptions } from './gameplay/runtime.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
 import type { Shape } from './physics/shape.js';
@@ -187,12 +206,57 @@ export class Joysim {
 
   /** Validates a .joylevel and fills in its defaults. */
   parseLevel(text: string | Uint8Array): LevelData {
-    return JSON.parse(formatLevel(this.#heap, bytesOfText(text, 'text'))) as LevelData;
+    const heap = this.#heap;
+    return withLevel(heap, bytesOfText(text, 'text'), (level) => dataOfLevel(heap, level));
   }
 
   /** Validates a level and writes it as a .joylevel, with every default filled in. */
   serializeLevel(level: LevelInput): string {
     return formatLevel(this.#heap, bytesOfData(level, 'level'));
+  }
+
+  /** Validates a .joyobject and fills in its defaults. */
+  parseObject(text: string | Uint8Array): ObjectDocument {
+    return JSON.parse(formatObject(this.#heap, bytesOfText(text, 'text')));
+  }
+
+  /** Validates an object and writes it as a .joyobject, with every default filled in. */
+  serializeObject(object: ObjectInput): string {
+    return formatObject(this.#heap, bytesOfData(object, 'object'));
+  }
+
+  /**
+   * Returns the path if it stays inside assets/ on every system and, unless there are none, ends in
+   * one of the extensions (lower case, with the dot). Reads no file.
+   */
+  assetPath(path: string, extensions: readonly string[] = []): string {
+    return checkAssetPath(this.#heap, path, extensions);
+  }
+
+  /** A new entity that links to the object at `path`, with the object's name and transform. */
+  createObjectInstance(object: ObjectInput, path: string, id: string): EntityDefinition {
+    return createInstance(this.#heap, object, path, id);
+  }
+
+  /**
+   * The unlinked entity that an instance stands for: its own id, name and transform, and the
+   * object's type, tags and components under its overrides.
+   */
+  resolveObjectInstance(instance: EntityInput, object: ObjectInput): EntityDefinition {
+    return resolveInstance(this.#heap, instance, object);
+  }
+
+  /**
+   * A copy of the level with every instance resolved. `read` is called once for each asset path.
+   * What it throws becomes the `cause` of an 'invalid-document'.
+   */
+  resolveLevelObjects(level: LevelInput, read: AssetReader): LevelData {
+    return resolveLevel(this.#heap, level, read);
+  }
+
+  /** Opens a level for editing. Only text keeps 1.0, 64-bit integers and the order of all keys. */
+  createLevelDocument(level: LevelInput | string | Uint8Array): LevelDocument {
+    return new LevelDocument(this.#heap, level);
   }
 
   /** Starts a level, given as data or as a file's text. The runtime keeps no reference to it. */

@@ -28,7 +28,7 @@ ABI := bindings/js/abi.generated.ts
 BINDINGS := $(filter-out $(ABI),$(shell find bindings/js -name '*.ts'))
 ABI_HEADERS := $(wildcard include/joysim/*.h src/host/wasm/*.h) src/host/runner.h \
 	src/core/handle.h src/core/json/json.h src/core/memory.h \
-	src/gameplay/navigation/frontier.h
+	src/gameplay/navigation/frontier.h $(wildcard src/gameplay/documents/*.h)
 
 $(WASM)/abi.stamp: $(ABI_HEADERS) $(BINDINGS) scripts/generate-abi.mjs $(wildcard scripts/abi/*) \
 		$(if $(wildcard $(ABI)),,missing-abi) | $(EMSCRIPTEN)/ready $(LIBRARIES)

@@ -103,6 +103,21 @@ static Scaled scale(uint64_t steps, int32_t twos, int32_t tens) {
 
 // For a positive finite value that the format can hold.
 static Decimal shortest_decimal(double value, const Format *format) {
+    // Most authored numbers have few places, and are found by trying them in turn.
+    // No two decimals of FLT_DIG or DBL_DIG digits read as the same value, so a hit is the
+    // shortest.
+    double most_digits = format->read_via_double ? 1e6 : 1e15;
+    double power = 10.0;
+    for (int32_t places = 1; places <= 6 && value * power < most_digits; places++) {
+        double digits = floor(value * power + 0.5);
+        double read = digits / power;
+        if ((format->read_via_double ? (double)(float)read : read) == value &&
+            value != floor(value)) {
+            return (Decimal){(uint64_t)digits, -places};
+        }
+        power *= 10.0;
+    }
+
     // value = mantissa * 2^twos
     int32_t twos = exponent_of(value) + 1 - format->precision;
     twos = twos < format->least_twos ? format->least_twos : twos;

@@ -1,6 +1,7 @@
 #include "host/runner.h"
 
 #include "core/error.h"
+#include "gameplay/documents/level.h"
 #include "host/inputs.h"
 #include "host/report.h"
 #include "joysim/state.h"
@@ -17,13 +18,36 @@ static JoyStatus as_world_did(const JoyWorld *world, JoyError *error) {
     return error->status;
 }
 
-static JoyStatus open_level(const JoyFile *file, JoyRuntime **runtime, JoyError *error) {
+static bool has_links(const JoyLevel *level) {
+    for (uint32_t i = 0; i < level->entities.count; i++) {
+        if (level->entities.items[i].template_path) {
+            return true;
+        }
+    }
+    return false;
+}
+
+JoyStatus joy_start_level(const JoyLevel *level, const JoyAssets *assets, JoyRuntime **runtime,
+                          JoyError *error) {
+    JoyLevel *resolved = NULL;
+    if (assets->read && has_links(level) &&
+        joy_level_resolve_objects(level, assets->read, assets->context, &resolved, error) !=
+            JOY_OK) {
+        return error->status;
+    }
+    JoyRuntimeOptions options = joy_runtime_defaults();
+    options.accept_unknown_entity_types = true;
+    JoyStatus status = joy_runtime_create(resolved ? resolved : level, &options, runtime, error);
+    joy_level_destroy(resolved);
+    return status;
+}
+
+static JoyStatus open_level(const JoyRunRequest *request, JoyRuntime **runtime, JoyError *error) {
+    const JoyFile *file = &request->level;
     JoyLevel *level = NULL;
     JoyStatus status = joy_level_parse((const char *)file->data, file->size, &level, error);
     if (status == JOY_OK) {
-        JoyRuntimeOptions options = joy_runtime_defaults();
-        options.accept_unknown_entity_types = true;
-        status = joy_runtime_create(level, &options, runtime, error);
+        status = joy_start_level(level, &request->assets, runtime, error);
     }
     joy_level_destroy(level);
     return status;
@@ -69,7 +93,7 @@ JoyStatus joy_run_level(const JoyRunRequest *request, JoyBytes *report, JoyBytes
     *recording = (JoyBytes){0};
     JoyRuntime *runtime = NULL;
     JoyTimedInputs inputs = {0};
-    JoyStatus status = blame(&request->level, open_level(&request->level, &runtime, error), error);
+    JoyStatus status = blame(&request->level, open_level(request, &runtime, error), error);
     if (status == JOY_OK && request->inputs.name) {
         status = joy_read_inputs(&request->inputs, runtime, &inputs, error);
         blame(&request->inputs, status, error);

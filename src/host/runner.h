@@ -3,7 +3,8 @@
 #ifndef JOY_HOST_RUNNER_H
 #define JOY_HOST_RUNNER_H
 
-#include "joysim/base.h"
+#include "joysim/object.h"
+#include "joysim/runtime.h"
 
 typedef struct JoyFile {
     const char *name; // for messages; NULL if the file was not given
@@ -11,14 +12,25 @@ typedef struct JoyFile {
     size_t size;
 } JoyFile;
 
+// Where linked objects come from. Only a level with links needs a reader.
+typedef struct JoyAssets {
+    JoyReadAsset read;
+    void *context;
+} JoyAssets;
+
 typedef struct JoyRunRequest {
     JoyFile level;
+    JoyAssets assets;
     JoyFile inputs; // a JSON list of {tick, entity, intent}
     uint32_t steps;
     bool json;
     bool record;
     bool detailed; // with `record`
 } JoyRunRequest;
+
+// A runtime as the commands make it: links are resolved, and any entity type is accepted.
+JoyStatus joy_start_level(const JoyLevel *level, const JoyAssets *assets, JoyRuntime **runtime,
+                          JoyError *error);
 
 // `joysim run`. `recording` is left empty unless the request asks for one. An error's message
 // starts with the name of the file at fault.

@@ -1,12 +1,37 @@
-import { createReadStream, readFileSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { JOY_JSON_MAX_BYTES, JoyFile, type Pointer } from '../abi.generated.js';
 import { JoysimError } from '../core/error.js';
 import type { Heap } from '../core/heap.js';
+import type { AssetReader } from '../gameplay/asset-reader.js';
+
+const CHUNK_BYTES = 1 << 16;
+const PERMISSION_BITS = 0o7777;
+
+function reasonOf(cause: unknown): string {
+  // "ENOENT: no such file or directory, open 'x'". Bun has no util.getSystemErrorMap.
+  return (cause as Error).message.replace(/^E[A-Z\d]+: ([^,]+),.*/s, '$1');
+}
 
 function cannotBe(done: string, name: string, cause: unknown): JoysimError {
-  // "ENOENT: no such file or directory, open 'x'". Bun has no util.getSystemErrorMap.
-  const reason = (cause as Error).message.replace(/^E[A-Z\d]+: ([^,]+),.*/s, '$1');
-  return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${reason}`);
+  return new JoysimError('invalid-argument', `${name}: cannot be ${done}: ${reasonOf(cause)}`);
 }
 
 export function readFile(name: string): Uint8Array {
@@ -17,12 +42,88 @@ export function readFile(name: string): Uint8Array {
   }
 }
 
-/** Stops one byte past the limit of a document, which is enough for C to refuse it. */
-export async function readDocument(name: string): Promise<Uint8Array> {
+/** In chunks, since a pipe does not know its size. */
+function readToLimit(name: string): Uint8Array {
+  const file = openSync(name, 'r');
   try {
-    return Buffer.concat(await createReadStream(name, { end: JOY_JSON_MAX_BYTES }).toArray());
+    const chunks: Uint8Array[] = [];
+    for (let size = 0, count = 1; count > 0 && size <= JOY_JSON_MAX_BYTES; size += count) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      count = readSync(file, chunk);
+      chunks.push(Buffer.from(chunk.subarray(0, count)));
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Stops just past the limit of a document, which is enough for C to refuse it. */
+export function readDocument(name: string): Uint8Array {
+  try {
+    return readToLimit(name);
   } catch (cause) {
     throw cannotBe('read', name, cause);
+  }
+}
+
+function findRoot(level: string): string {
+  for (let folder = realpathSync(dirname(level)); ; folder = dirname(folder)) {
+    if (statSync(join(folder, 'assets'), { throwIfNoEntry: false })?.isDirectory()) {
+      return folder;
+    }
+    if (dirname(folder) === folder) {
+      throw new Error('no folder above the level holds assets/; name one with --root');
+    }
+  }
+}
+
+/** Reads from `root` if it is given, or else from the nearest folder above `level` with assets/. */
+export function assetsOf(level: string, root: unknown): AssetReader {
+  return (path) => {
+    try {
+      return readToLimit(join(typeof root === 'string' ? root : findRoot(level), path));
+    } catch (cause) {
+      throw new Error(reasonOf(cause));
+    }
+  };
+}
+
+function writeLike(name: string, bytes: Uint8Array, { mode, uid, gid }: Stats): void {
+  const file = openSync(name, 'wx', 0o600);
+  try {
+    writeFileSync(file, bytes);
+    try {
+      fchownSync(file, uid, gid);
+    } catch {
+      // Only root may give a file away.
+    }
+    fchmodSync(file, mode & PERMISSION_BITS);
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Whatever happens, the file has all of its old bytes or all of the new. A link stays a link. */
+export function replaceFile(name: string, bytes: Uint8Array): void {
+  let draft: string | undefined;
+  try {
+    const facts = statSync(name);
+    if (!facts.isFile()) {
+      throw new Error('not a regular file');
+    }
+    const target = realpathSync(name);
+    // A rename would not ask.
+    accessSync(target, constants.W_OK);
+    draft = join(dirname(target), `.joysim-${randomUUID()}`);
+    writeLike(draft, bytes, facts);
+    renameSync(draft, target);
+  } catch (cause) {
+    if (draft) {
+      rmSync(draft, { force: true });
+    }
+    throw cannotBe('written', name, cause);
   }
 }
 

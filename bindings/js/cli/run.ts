@@ -1,7 +1,8 @@
 import { JoyBytes, JoyRunRequest } from '../abi.generated.js';
 import { instantiate } from '../core/instance.js';
+import { withAssets } from '../gameplay/asset-reader.js';
 import { type Command, Exit, UsageError } from './command.js';
-import { readDocument, writeFile, writeJoyFile } from './files.js';
+import { assetsOf, readDocument, writeFile, writeJoyFile } from './files.js';
 
 const MAX_STEPS = 0xffffffff;
 
@@ -13,17 +14,19 @@ function parseSteps(text: string): number {
 }
 
 export const run: Command = {
-  usage: 'LEVEL [--steps 600] [--inputs FILE] [--record FILE] [--detailed] [--json]',
+  usage:
+    'LEVEL [--steps 600] [--root FOLDER] [--inputs FILE] [--record FILE] [--detailed] [--json]',
   summary: 'Runs a level, and prints where its entities ended and the hash.',
   fileCount: 1,
   flags: {
     steps: { type: 'string', default: '600' },
+    root: { type: 'string' },
     inputs: { type: 'string' },
     record: { type: 'string' },
     detailed: { type: 'boolean' },
     json: { type: 'boolean' },
   },
-  async run([level], { steps, inputs, record, detailed, json }) {
+  async run([level], { steps, root, inputs, record, detailed, json }) {
     const stepCount = parseSteps(String(steps));
     if (detailed && record === undefined) {
       throw new UsageError('--detailed needs --record');
@@ -31,9 +34,9 @@ export const run: Command = {
     const heap = await instantiate();
     const request = heap.reserve(JoyRunRequest.SIZE);
     heap.u8.fill(0, request, request + JoyRunRequest.SIZE);
-    writeJoyFile(heap, request + JoyRunRequest.level, level, await readDocument(level));
+    writeJoyFile(heap, request + JoyRunRequest.level, level, readDocument(level));
     if (typeof inputs === 'string') {
-      writeJoyFile(heap, request + JoyRunRequest.inputs, inputs, await readDocument(inputs));
+      writeJoyFile(heap, request + JoyRunRequest.inputs, inputs, readDocument(inputs));
     }
     heap.i32[(request + JoyRunRequest.steps) >>> 2] = stepCount;
     heap.u8[request + JoyRunRequest.json] = json ? 1 : 0;
@@ -42,7 +45,9 @@ export const run: Command = {
 
     const report = heap.result;
     const recording = report + JoyBytes.SIZE;
-    heap.check(heap.c.joy_run_level(request, report, recording, heap.error));
+    withAssets(heap, assetsOf(level, root), () =>
+      heap.c.joy_wasm_run_level(request, report, recording, heap.error),
+    );
     if (typeof record === 'string') {
       writeFile(record, heap.takeBytes(recording));
     }

@@ -1,5 +1,6 @@
 // Finding, compiling and starting joysim.wasm.
 import { ABI_FINGERPRINT, type Exports, type Imports } from '../abi.generated.js';
+import { readAsset } from '../gameplay/asset-reader.js';
 import { checkOptions, invalid, kindOf, mustBe } from './check.js';
 import { JoysimError } from './error.js';
 import { Heap, MAX_MEMORY_BYTES, PAGE_BYTES } from './heap.js';
@@ -86,6 +87,7 @@ export async function instantiate(options: LoadOptions = {}): Promise<Heap> {
   const env: Imports = {
     joy_host_grow_memory: (bytes) => (heap?.grow(bytes >>> 0) ? 1 : 0),
     joy_host_call_hook: callHook,
+    joy_host_read_asset: readAsset,
   };
   const instance = await WebAssembly.instantiate(await compile(wasm), { env }).catch((cause) => {
     throw cause instanceof RangeError

@@ -1,7 +1,8 @@
 // Documents on their way to C, as UTF-8 JSON.
-import { JOY_JSON_MAX_DEPTH } from '../abi.generated.js';
-import { describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
+import { JOY_JSON_MAX_BYTES, JOY_JSON_MAX_DEPTH, type Pointer } from '../abi.generated.js';
+import { checkString, describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
 import { JoysimError, type JoysimErrorCode } from '../core/error.js';
+import { decode, type Heap, survivesAsCString } from '../core/heap.js';
 
 function isLostInJson(value: unknown, inArray: boolean): boolean {
   switch (typeof value) {
@@ -20,14 +21,14 @@ function isLostInJson(value: unknown, inArray: boolean): boolean {
 }
 
 /** JSON.stringify, but what it would silently drop or turn into null is refused by its path. */
-function stringify(document: object): string {
+function stringify(document: unknown, root = ''): string {
   const holders: unknown[] = [];
   const keys: string[] = [];
 
   function refuse(code: JoysimErrorCode, complaint: string, depth = keys.length): JoysimError {
-    let path = '';
+    let path = root;
     for (let i = 1; i < depth; i++) {
-      path += Array.isArray(holders[i - 1]) ? `[${keys[i]}]` : `${i > 1 ? '.' : ''}${keys[i]}`;
+      path += Array.isArray(holders[i - 1]) ? `[${keys[i]}]` : `${path ? '.' : ''}${keys[i]}`;
     }
     return new JoysimError(code, `${path || 'the document'} ${complaint}`, path);
   }
@@ -77,6 +78,41 @@ export function bytesOfText(text: unknown, path: string): Uint8Array {
     return text;
   }
   throw mustBe(path, 'a string or a Uint8Array', text);
+}
+
+/** Any JSON value. A fault's path starts with `path`. */
+export function bytesOfValue(value: unknown, path: string): Uint8Array {
+  return new TextEncoder().encode(stringify(value, path));
+}
+
+/** Lends `use` a copy of the JSON in C's memory. */
+export function withJson<Result>(
+  heap: Heap,
+  json: Uint8Array,
+  use: (text: Pointer, size: number) => Result,
+): Result {
+  const { top } = heap;
+  // One byte past the limit is enough for C to refuse the rest.
+  const bytes = heap.outside(json.subarray(0, JOY_JSON_MAX_BYTES + 1));
+  try {
+    return use(heap.reserveBytes(bytes), bytes.length);
+  } finally {
+    heap.release(top);
+  }
+}
+
+/** Reserves an id, a key or a path as a C string. */
+export function reserveName(heap: Heap, name: unknown, path: string): Pointer {
+  const text = checkString(name, path);
+  if (!survivesAsCString(text)) {
+    throw mustBe(path, 'text without a NUL or a lone surrogate', text);
+  }
+  return heap.reserveText(text);
+}
+
+/** Decodes and frees the JoyBytes at `heap.result`. */
+export function takeText(heap: Heap): string {
+  return decode(heap.takeBytes(heap.result));
 }
 
 export function bytesOfData(document: unknown, path: string): Uint8Array {

@@ -1,6 +1,7 @@
-import { JOY_JSON_MAX_BYTES, type Pointer } from '../abi.generated.js';
-import { decode, type Heap } from '../core/heap.js';
+import type { Pointer } from '../abi.generated.js';
+import type { Heap } from '../core/heap.js';
 import type { Vec3 } from '../core/vectors.js';
+import { takeText, withJson } from './json.js';
 
 export type JsonValue = null | boolean | number | string | JsonValue[] | JsonObject;
 export type JsonObject = { [key: string]: JsonValue };
@@ -53,14 +54,10 @@ export function withLevel<Result>(
   json: Uint8Array,
   use: (level: Pointer) => Result,
 ): Result {
-  const { c, top } = heap;
-  // One byte past the limit is enough for C to refuse the rest.
-  const bytes = heap.outside(json.subarray(0, JOY_JSON_MAX_BYTES + 1));
-  try {
-    heap.check(c.joy_level_parse(heap.reserveBytes(bytes), bytes.length, heap.result, heap.error));
-  } finally {
-    heap.release(top);
-  }
+  const { c } = heap;
+  heap.check(
+    withJson(heap, json, (at, size) => c.joy_level_parse(at, size, heap.result, heap.error)),
+  );
   const level = heap.pointerAt(heap.result);
   try {
     return use(level);
@@ -73,6 +70,12 @@ export function withLevel<Result>(
 export function formatLevel(heap: Heap, json: Uint8Array): string {
   return withLevel(heap, json, (level) => {
     heap.check(heap.c.joy_level_serialize(level, heap.result, heap.error));
-    return decode(heap.takeBytes(heap.result));
+    return takeText(heap);
   });
+}
+
+/** @internal */
+export function dataOfLevel(heap: Heap, level: Pointer): LevelData {
+  heap.check(heap.c.joy_level_write(level, 1, heap.result, heap.error));
+  return JSON.parse(takeText(heap));
 }

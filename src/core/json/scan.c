@@ -1,23 +1,30 @@
-#include "core/json/scan.h"
-
+// Reads text into a tree. cJSON's own parser accepts much that is not JSON, cannot say what is
+// wrong with the rest, reads numbers by the C locale, and allocates every value by itself.
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "core/error.h"
 #include "core/json/decimal.h"
-#include "core/json/json.h"
+#include "core/json/members.h"
+#include "core/json/number.h"
 #include "core/json/unicode.h"
 
 enum { END_OF_TEXT = -1, MAX_SHOWN_WORD = 24 };
 
+// Up to this many keys are quicker to compare in pairs than to index.
+enum { FEW_KEYS = 16 };
+
+static const char ESCAPE_LETTERS[] = "\"\\/bfnrt";
+static const char ESCAPED_CHARACTERS[] = "\"\\/\b\f\n\r\t";
+
 typedef struct Scanner {
-    const char *text;
     const char *first; // after the byte order mark
     const char *at;
     const char *end;
     uint32_t depth;
-    JoyJsonScan *scan;
+    JoyJsonPool *pool;
+    JoyMembers members;
     JoyError *error;
 } Scanner;
 
@@ -41,10 +48,9 @@ static void skip_white_space(Scanner *scanner) {
     scanner->at = at;
 }
 
-// The outline is never longer than the text, so its room is reserved once.
-static void keep(Scanner *scanner, const char *bytes, size_t count) {
-    memcpy(scanner->scan->outline.items + scanner->scan->outline.count, bytes, count);
-    scanner->scan->outline.count += (uint32_t)count;
+static bool run_out_of_memory(const Scanner *scanner) {
+    joy_fail_out_of_memory(scanner->error);
+    return false;
 }
 
 static bool take(Scanner *scanner, char punctuation) {
@@ -52,7 +58,7 @@ static bool take(Scanner *scanner, char punctuation) {
     if (peek(scanner) != punctuation) {
         return false;
     }
-    keep(scanner, scanner->at++, 1);
+    scanner->at++;
     return true;
 }
 
@@ -159,11 +165,13 @@ static int32_t take_code_unit(Scanner *scanner) {
 static bool is_high_surrogate(int32_t unit) { return unit >= 0xd800 && unit < 0xdc00; }
 static bool is_low_surrogate(int32_t unit) { return unit >= 0xdc00 && unit < 0xe000; }
 
-static bool scan_escape(Scanner *scanner) {
+// Takes an escape and gives its character, or refuses it and gives 0.
+static uint32_t scan_escape(Scanner *scanner) {
     const char *start = scanner->at;
-    if (start + 1 < scanner->end && start[1] != '\0' && strchr("\"\\/bfnrt", start[1])) {
+    const char *letter = start + 1 < scanner->end ? strchr(ESCAPE_LETTERS, start[1]) : NULL;
+    if (letter && *letter) {
         scanner->at += 2;
-        return true;
+        return (uint8_t)ESCAPED_CHARACTERS[letter - ESCAPE_LETTERS];
     }
     int32_t unit = take_code_unit(scanner);
     if (unit < 0) {
@@ -175,15 +183,18 @@ static bool scan_escape(Scanner *scanner) {
     if (unit == 0) {
         return refuse(scanner, start, "a string must not hold \\u0000");
     }
-    if (is_low_surrogate(unit) ||
-        (is_high_surrogate(unit) && !is_low_surrogate(take_code_unit(scanner)))) {
+    if (!is_high_surrogate(unit) && !is_low_surrogate(unit)) {
+        return (uint32_t)unit;
+    }
+    int32_t low = is_high_surrogate(unit) ? take_code_unit(scanner) : -1;
+    if (!is_low_surrogate(low)) {
         return refuse(scanner, start, "a lone surrogate is only half of a character");
     }
-    return true;
+    return 0x10000U + (uint32_t)((unit - 0xd800) << 10 | (low - 0xdc00));
 }
 
-static bool scan_string(Scanner *scanner) {
-    const char *start = scanner->at++;
+// Goes on to the closing quote of the string that opens at `start`.
+static bool scan_characters(Scanner *scanner, const char *start) {
     for (int byte = peek(scanner); byte != '"'; byte = peek(scanner)) {
         if (byte >= 0x80) {
             uint32_t length = joy_decode_utf8(scanner->at, scanner->end).length;
@@ -206,8 +217,36 @@ static bool scan_string(Scanner *scanner) {
             return locate(scanner, scanner->at);
         }
     }
-    scanner->at++;
-    keep(scanner, start, (size_t)(scanner->at - start));
+    return true;
+}
+
+static bool scan_string(Scanner *scanner, char **string) {
+    const char *start = scanner->at;
+    const char *at = start + 1;
+    while (at < scanner->end && (int8_t)*at >= ' ' && *at != '"' && *at != '\\') {
+        at++;
+    }
+    scanner->at = at;
+    if (peek(scanner) != '"' && !scan_characters(scanner, start)) {
+        return false;
+    }
+    const char *end = scanner->at;
+    char *copy = *string = pool_take(scanner->pool, (size_t)(end - start));
+    if (!copy) {
+        return run_out_of_memory(scanner);
+    }
+    // No character is longer than its escape.
+    for (at = start + 1; at < end;) {
+        if (*at == '\\') {
+            scanner->at = at;
+            copy = joy_encode_utf8(copy, scan_escape(scanner));
+            at = scanner->at;
+        } else {
+            *copy++ = *at++;
+        }
+    }
+    *copy = '\0';
+    scanner->at = end + 1;
     return true;
 }
 
@@ -244,7 +283,7 @@ static bool scan_number_token(Scanner *scanner) {
     return scan_digits(scanner, "a digit in the exponent");
 }
 
-static bool scan_number(Scanner *scanner) {
+static bool scan_number(Scanner *scanner, cJSON *number) {
     const char *start = scanner->at;
     if (!scan_number_token(scanner)) {
         return false;
@@ -253,21 +292,20 @@ static bool scan_number(Scanner *scanner) {
     if (!isfinite(value)) {
         return refuse(scanner, start, "a number is too large for a 64-bit float");
     }
-    if (!ARRAY_RESERVE_EXTRA(scanner->scan->numbers, 1)) {
-        joy_fail_out_of_memory(scanner->error);
-        return false;
-    }
-    ARRAY_PUSH(scanner->scan->numbers) =
-        (JoyJsonNumber){value, (uint32_t)(start - scanner->text), (uint32_t)(scanner->at - start)};
-    keep(scanner, "0", 1);
-    return true;
+    number->type = cJSON_Number;
+    cJSON_SetNumberHelper(number, value);
+    size_t length = (size_t)(scanner->at - start);
+    return length == 1 || value != floor(value) ||
+           joy_json_spell_whole_number(scanner->pool, number, start, length) ||
+           run_out_of_memory(scanner);
 }
 
-static bool scan_literal(Scanner *scanner) {
+static bool scan_literal(Scanner *scanner, cJSON *value) {
     static const char *const LITERALS[] = {"true", "false", "null"};
+    static const int TYPES[] = {cJSON_True, cJSON_False, cJSON_NULL};
     for (size_t i = 0; i < sizeof LITERALS / sizeof *LITERALS; i++) {
         if (comes_next(scanner, LITERALS[i])) {
-            keep(scanner, scanner->at, strlen(LITERALS[i]));
+            value->type = TYPES[i];
             scanner->at += strlen(LITERALS[i]);
             return true;
         }
@@ -278,23 +316,61 @@ static bool scan_literal(Scanner *scanner) {
     return refuse_unexpected(scanner, "a value");
 }
 
-static bool scan_key(Scanner *scanner) {
+static bool scan_key(Scanner *scanner, cJSON *member) {
     skip_white_space(scanner);
     if (peek(scanner) != '"') {
         return refuse_unexpected(scanner, "a key in double quotes");
     }
-    return scan_string(scanner) &&
+    return scan_string(scanner, &member->string) &&
            (take(scanner, ':') || refuse_unexpected(scanner, "':' after the key"));
 }
 
-static bool scan_value(Scanner *scanner);
+// NULL if memory ran out.
+static cJSON *add_child(Scanner *scanner, cJSON *parent) {
+    cJSON *child = pool_take(scanner->pool, sizeof *child);
+    if (!child) {
+        run_out_of_memory(scanner);
+        return NULL;
+    }
+    *child = (cJSON){0};
+    // As in all of cJSON's lists, the first child's `prev` is the last child.
+    if (parent->child) {
+        child->prev = parent->child->prev;
+        child->prev->next = child;
+    } else {
+        parent->child = child;
+    }
+    parent->child->prev = child;
+    return child;
+}
 
-static bool scan_members(Scanner *scanner, bool is_object) {
+static bool may_repeat_a_key(const cJSON *object) {
+    uint32_t count = 0;
+    for (const cJSON *member = object->child; member; member = member->next) {
+        if (++count > FEW_KEYS) {
+            return true;
+        }
+        for (const cJSON *earlier = object->child; earlier != member; earlier = earlier->next) {
+            if (json_same_key(earlier->string, member->string)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool scan_value(Scanner *scanner, cJSON *value);
+
+static bool scan_members(Scanner *scanner, cJSON *container, bool is_object) {
     char closer = is_object ? '}' : ']';
     if (take(scanner, closer)) {
         return true;
     }
-    while ((!is_object || scan_key(scanner)) && scan_value(scanner)) {
+    for (;;) {
+        cJSON *member = add_child(scanner, container);
+        if (!member || (is_object && !scan_key(scanner, member)) || !scan_value(scanner, member)) {
+            return false;
+        }
         if (!take(scanner, ',')) {
             return take(scanner, closer) ||
                    refuse_unexpected(scanner, is_object ? "',' or '}'" : "',' or ']'");
@@ -304,33 +380,38 @@ static bool scan_members(Scanner *scanner, bool is_object) {
             return refuse(scanner, comma, "JSON does not allow a trailing comma");
         }
     }
-    return false;
 }
 
-static bool scan_container(Scanner *scanner) {
+static bool scan_container(Scanner *scanner, cJSON *container) {
     if (scanner->depth == JOY_JSON_MAX_DEPTH) {
         joy_fail(scanner->error, JOY_LIMIT_EXCEEDED, "",
                  "nesting is deeper than the limit of %d levels", JOY_JSON_MAX_DEPTH);
         return locate(scanner, scanner->at);
     }
     bool is_object = peek(scanner) == '{';
-    keep(scanner, scanner->at++, 1);
+    container->type = is_object ? cJSON_Object : cJSON_Array;
+    scanner->at++;
     scanner->depth++;
-    bool passed = scan_members(scanner, is_object);
+    if (!scan_members(scanner, container, is_object)) {
+        return false;
+    }
     scanner->depth--;
-    return passed;
+    return !is_object || !may_repeat_a_key(container) ||
+           joy_members_index(&scanner->members, container) || run_out_of_memory(scanner);
 }
 
-static bool scan_value(Scanner *scanner) {
+static bool scan_value(Scanner *scanner, cJSON *value) {
     skip_white_space(scanner);
     int byte = peek(scanner);
     if (byte == '"') {
-        return scan_string(scanner);
+        value->type = cJSON_String;
+        return scan_string(scanner, &value->valuestring);
     }
     if (byte == '{' || byte == '[') {
-        return scan_container(scanner);
+        return scan_container(scanner, value);
     }
-    return byte == '-' || is_digit(byte) ? scan_number(scanner) : scan_literal(scanner);
+    return byte == '-' || is_digit(byte) ? scan_number(scanner, value)
+                                         : scan_literal(scanner, value);
 }
 
 // Wide text starts with its byte order mark, or else with an ASCII character beside a zero byte.
@@ -339,7 +420,7 @@ static bool is_wide_text(const Scanner *scanner) {
            (scanner->end - scanner->at >= 2 && (scanner->at[0] == 0) != (scanner->at[1] == 0));
 }
 
-static bool scan_document(Scanner *scanner) {
+static bool scan_document(Scanner *scanner, cJSON *root) {
     if (is_wide_text(scanner)) {
         return refuse(scanner, scanner->at, "the text is UTF-16 or UTF-32; save the file as UTF-8");
     }
@@ -350,7 +431,7 @@ static bool scan_document(Scanner *scanner) {
     if (peek(scanner) == END_OF_TEXT) {
         return refuse(scanner, scanner->first, "the document is empty");
     }
-    if (!scan_value(scanner)) {
+    if (!scan_value(scanner, root)) {
         return false;
     }
     skip_white_space(scanner);
@@ -358,22 +439,26 @@ static bool scan_document(Scanner *scanner) {
            refuse_unexpected(scanner, "nothing more after the document");
 }
 
-JoyStatus joy_json_scan(const char *text, size_t size, JoyJsonScan *scan, JoyError *error) {
+bool joy_json_check_size(size_t size, JoyError *error) {
     if (size > JOY_JSON_MAX_BYTES) {
-        return joy_fail(error, JOY_LIMIT_EXCEEDED, "",
-                        "the document is larger than the limit of %d MiB",
-                        JOY_JSON_MAX_BYTES >> 20);
+        joy_fail(error, JOY_LIMIT_EXCEEDED, "", "the document is larger than the limit of %d MiB",
+                 JOY_JSON_MAX_BYTES >> 20);
     }
-    if (!ARRAY_RESERVE(scan->outline, size)) {
-        return joy_fail_out_of_memory(error);
-    }
-    text = size > 0 ? text : ""; // no bytes may come as NULL
-    Scanner scanner = {
-        .text = text, .first = text, .at = text, .end = text + size, .scan = scan, .error = error};
-    return scan_document(&scanner) ? JOY_OK : error->status;
+    return size <= JOY_JSON_MAX_BYTES;
 }
 
-void joy_json_scan_free(JoyJsonScan *scan) {
-    joy_free(scan->outline.items);
-    joy_free(scan->numbers.items);
+cJSON *joy_json_read(JoyJsonPool *pool, const char *text, size_t size, JoyError *error) {
+    if (!joy_json_check_size(size, error)) {
+        return NULL;
+    }
+    text = size > 0 ? text : ""; // no bytes may come as NULL
+    Scanner scanner = {.first = text, .at = text, .end = text + size, .pool = pool, .error = error};
+    cJSON *root = add_child(&scanner, &(cJSON){0});
+    bool passed = root && scan_document(&scanner, root);
+    joy_members_free(&scanner.members);
+    if (!passed) {
+        return NULL;
+    }
+    root->prev = NULL;
+    return root;
 }

@@ -28,6 +28,24 @@ JoyCharacter joy_decode_utf8(const char *text, const char *end) {
     return (JoyCharacter){code, length};
 }
 
+bool joy_is_utf8(const char *text) {
+    const char *end = text + strlen(text);
+    for (uint32_t length = 1; text < end && length > 0; text += length) {
+        length = joy_decode_utf8(text, end).length;
+    }
+    return text == end;
+}
+
+char *joy_encode_utf8(char *text, uint32_t code) {
+    static const uint8_t LEADS[] = {0, 0xc0, 0xe0, 0xf0};
+    uint32_t more = 0U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *text++ = (char)(LEADS[more] | code >> 6 * more);
+    while (more-- > 0) {
+        *text++ = (char)(0x80U | (code >> 6 * more & 0x3fU));
+    }
+    return text;
+}
+
 size_t joy_count_characters(const char *text, size_t size) {
     size_t count = 0;
     for (size_t i = 0; i < size; i++) {

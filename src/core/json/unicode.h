@@ -12,6 +12,11 @@ typedef struct JoyCharacter {
 // The character that starts at `text`, which is before `end`.
 JoyCharacter joy_decode_utf8(const char *text, const char *end);
 
+bool joy_is_utf8(const char *text);
+
+// Writes the character and returns its end.
+char *joy_encode_utf8(char *text, uint32_t code);
+
 // How many characters start in these bytes.
 size_t joy_count_characters(const char *text, size_t size);
 

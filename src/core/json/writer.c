@@ -1,25 +1,33 @@
 #include "core/json/writer.h"
 
-#include <string.h>
-
 #include "core/json/spelling.h"
+#include "core/number_text.h"
+
+// Pieces are a few bytes long, so a loop beats strlen and memcpy.
+static void put_byte(JoyJsonWriter *writer, char byte) {
+    if (writer->buffer.bytes.count < writer->buffer.bytes.capacity) {
+        ARRAY_PUSH(writer->buffer.bytes) = (uint8_t)byte;
+    } else {
+        joy_buffer_append(&writer->buffer, &(char){byte}, 1);
+    }
+}
 
 static void put(JoyJsonWriter *writer, const char *text) {
-    joy_buffer_append(&writer->buffer, text, strlen(text));
+    for (; *text; text++) {
+        put_byte(writer, *text);
+    }
 }
 
 static void put_string(JoyJsonWriter *writer, const char *text) {
-    put(writer, "\"");
-    const char *unwritten = text;
+    put_byte(writer, '"');
     for (; *text; text++) {
         if ((uint8_t)*text < ' ' || *text == '"' || *text == '\\') {
-            joy_buffer_append(&writer->buffer, unwritten, (size_t)(text - unwritten));
             put(writer, joy_json_escape((uint8_t)*text).text);
-            unwritten = text + 1;
+        } else {
+            put_byte(writer, *text);
         }
     }
-    put(writer, unwritten);
-    put(writer, "\"");
+    put_byte(writer, '"');
 }
 
 static void start_line(JoyJsonWriter *writer) {
@@ -27,14 +35,14 @@ static void start_line(JoyJsonWriter *writer) {
         return;
     }
     put(writer, "\n");
-    for (uint32_t i = 0; i < writer->depth; i++) {
+    for (uint32_t i = 0; i < writer->depth && !writer->buffer.failed; i++) {
         put(writer, "  ");
     }
 }
 
 static void start_value(JoyJsonWriter *writer, const char *key) {
     if (writer->needs_comma) {
-        put(writer, ",");
+        put_byte(writer, ',');
     }
     if (writer->depth > 0) {
         start_line(writer);
@@ -48,7 +56,7 @@ static void start_value(JoyJsonWriter *writer, const char *key) {
 
 void joy_json_open(JoyJsonWriter *writer, const char *key, char bracket) {
     start_value(writer, key);
-    joy_buffer_append(&writer->buffer, &bracket, 1);
+    put_byte(writer, bracket);
     writer->depth++;
     writer->needs_comma = false;
 }
@@ -58,7 +66,7 @@ void joy_json_close(JoyJsonWriter *writer, char bracket) {
     if (writer->needs_comma) {
         start_line(writer);
     }
-    joy_buffer_append(&writer->buffer, &bracket, 1);
+    put_byte(writer, bracket);
     writer->needs_comma = true;
 }
 
@@ -82,6 +90,8 @@ void joy_json_write_value(JoyJsonWriter *writer, const char *key, const cJSON *v
             joy_json_write_value(writer, is_object ? child->string : NULL, child);
         }
         joy_json_close(writer, is_object ? '}' : ']');
+    } else if (cJSON_IsNumber(value) && !value->valuestring) {
+        joy_json_write_token(writer, key, joy_double_text(value->valuedouble).text);
     } else {
         joy_json_write_token(writer, key, joy_json_token(value).text);
     }

@@ -3,9 +3,10 @@
 
 #include "core/json/json.h"
 
-// True if the value is a path that stays inside assets/ on every system and ends in `extension`
-// (lower case, with its dot) in any case. Otherwise sets JOY_INVALID_DOCUMENT at `field`.
+extern const char *const JOY_OBJECT_EXTENSION;
+
+// As joy_check_asset_path, for a field of a document: a fault is JOY_INVALID_DOCUMENT at `field`.
 bool joy_expect_asset_path(JoyError *error, const char *field, const cJSON *value,
-                           const char *extension);
+                           const char *const *extensions, uint32_t extension_count);
 
 #endif

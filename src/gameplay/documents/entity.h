@@ -3,6 +3,7 @@
 #define JOY_GAMEPLAY_DOCUMENTS_ENTITY_H
 
 #include "core/json/writer.h"
+#include "gameplay/documents/review.h"
 #include "joysim/entity.h"
 
 // A valid entity with its defaults filled in. It is a view of `json`, and of nothing outside it.
@@ -21,6 +22,14 @@ typedef struct JoyEntityDefinition {
 // Validates a JSON object. An error's path starts inside the entity; `id` is then NULL only if the
 // id is at fault.
 bool joy_entity_read(const cJSON *json, JoyEntityDefinition *entity, JoyError *error);
+
+// The same checks, for a review. If that goes on past a fault, the entity's `id` is NULL and only
+// its `json` is to be trusted.
+bool joy_entity_review(const cJSON *json, JoyEntityDefinition *entity, JoyReview *review);
+
+// For an id that is an argument: sets JOY_INVALID_ARGUMENT at `path` unless an entity could have
+// it.
+bool joy_check_entity_id(JoyError *error, const char *path, const char *id);
 
 void joy_entity_write(JoyJsonWriter *writer, const char *key, const JoyEntityDefinition *entity);
 

@@ -1,11 +1,9 @@
 #include "gameplay/documents/unknown_keys.h"
 
-#include <string.h>
-
 static const char SCHEMA_KEY[] = "$schema";
 
 bool joy_is_known_key(const char *key, const char *const *known) {
-    while (*known && strcmp(key, *known) != 0) {
+    while (*known && !json_same_key(key, *known)) {
         known++;
     }
     return *known != NULL;
@@ -22,7 +20,8 @@ void joy_open_authored_object(JoyJsonWriter *writer, const char *key, const cJSO
 void joy_close_authored_object(JoyJsonWriter *writer, const cJSON *object,
                                const char *const *known) {
     for (const cJSON *member = object ? object->child : NULL; member; member = member->next) {
-        if (!joy_is_known_key(member->string, known) && strcmp(member->string, SCHEMA_KEY) != 0) {
+        if (!joy_is_known_key(member->string, known) &&
+            !json_same_key(member->string, SCHEMA_KEY)) {
             joy_json_write_value(writer, member->string, member);
         }
     }

@@ -11,18 +11,26 @@
 
 enum { CHUNK_BYTES = 1 << 16, MAX_RECORDING_BYTES = 2047 << 20 }; // the largest block of memory
 
-// The usual reasons come out in Node's words, so that both runners print the same.
-static bool complain(const char *name, const char *verb, int reason) {
+JoyShortText joy_reason_text(int reason) {
     const char *words = reason == EISDIR ? "illegal operation on a directory" : strerror(reason);
-    fprintf(stderr, "%s: cannot be %s: %c%s\n", name, verb, tolower(words[0]), words + 1);
-    return false;
+    JoyShortText text;
+    snprintf(text.text, sizeof text.text, "%c%s", tolower(words[0]), words + 1);
+    return text;
 }
 
-// In chunks, since a pipe does not know its size.
-static bool read_at_most(const char *name, size_t most, JoyBytes *bytes) {
+// True, and silent, for a reason of 0.
+static bool complain(const char *name, const char *verb, int reason) {
+    if (reason != 0) {
+        fprintf(stderr, "%s: cannot be %s: %s\n", name, verb, joy_reason_text(reason).text);
+    }
+    return reason == 0;
+}
+
+// In chunks, since a pipe does not know its size. Gives an errno or 0.
+static int read_at_most(const char *name, size_t most, JoyBytes *bytes) {
     FILE *file = fopen(name, "rb");
     if (!file) {
-        return complain(name, "read", errno);
+        return errno;
     }
     JoyBuffer buffer = {0};
     while (buffer.bytes.count < most && !buffer.failed && !feof(file) && !ferror(file)) {
@@ -35,14 +43,18 @@ static bool read_at_most(const char *name, size_t most, JoyBytes *bytes) {
     fclose(file);
     if (reason != 0) {
         joy_buffer_free(&buffer);
-        return complain(name, "read", reason);
+        return reason;
     }
     JoyError error;
-    return joy_buffer_finish(&buffer, bytes, &error) == JOY_OK || complain(name, "read", ENOMEM);
+    return joy_buffer_finish(&buffer, bytes, &error) == JOY_OK ? 0 : ENOMEM;
+}
+
+int joy_try_document_file(const char *name, JoyBytes *bytes) {
+    return read_at_most(name, JOY_JSON_MAX_BYTES + 1, bytes);
 }
 
 bool joy_read_document_file(const char *name, JoyBytes *bytes) {
-    return read_at_most(name, JOY_JSON_MAX_BYTES + 1, bytes);
+    return complain(name, "read", joy_try_document_file(name, bytes));
 }
 
 bool joy_read_recording_file(const char *name, JoyBytes *bytes) {
@@ -50,7 +62,7 @@ bool joy_read_recording_file(const char *name, JoyBytes *bytes) {
     if (stat(name, &facts) == 0 && facts.st_size > MAX_RECORDING_BYTES) {
         return complain(name, "read", EFBIG);
     }
-    return read_at_most(name, MAX_RECORDING_BYTES + 1, bytes);
+    return complain(name, "read", read_at_most(name, MAX_RECORDING_BYTES + 1, bytes));
 }
 
 static bool write_and_close(FILE *file, const char *name, const JoyBytes *bytes) {
@@ -58,7 +70,7 @@ static bool write_and_close(FILE *file, const char *name, const JoyBytes *bytes)
     if (fclose(file) != 0 && reason == 0) {
         reason = errno;
     }
-    return reason == 0 || complain(name, "written", reason);
+    return complain(name, "written", reason);
 }
 
 bool joy_write_file(const char *name, const JoyBytes *bytes) {

@@ -2,10 +2,16 @@
 #ifndef JOY_HOST_NATIVE_FILES_H
 #define JOY_HOST_NATIVE_FILES_H
 
-#include "joysim/base.h"
+#include "core/json/spelling.h"
+
+// An errno in words. The usual ones come out as in Node, so that both runners print the same.
+JoyShortText joy_reason_text(int reason);
 
 // Stops one byte past the size limit of documents, which is enough for their reader to refuse it.
 bool joy_read_document_file(const char *name, JoyBytes *bytes);
+
+// The same, but it prints nothing and gives an errno or 0.
+int joy_try_document_file(const char *name, JoyBytes *bytes);
 
 bool joy_read_recording_file(const char *name, JoyBytes *bytes);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/native/assets.h"
 #include "host/native/files.h"
 #include "host/runner.h"
 
@@ -16,6 +17,7 @@ static const char USAGE[] =
     "\n"
     "Options of run:\n"
     "  --steps N      Fixed steps to run (default 600)\n"
+    "  --root FOLDER  Holds assets/ (default: the nearest such folder above LEVEL)\n"
     "  --inputs FILE  A JSON list of {tick, entity, intent} that drives vehicles\n"
     "  --record FILE  Write a recording of the run\n"
     "  --detailed     With --record: keep enough for diverge to name a body\n"
@@ -27,6 +29,7 @@ typedef struct Arguments {
     const char *command;
     const char *file;
     const char *steps;
+    const char *root;
     const char *inputs;
     const char *record;
     bool detailed;
@@ -53,18 +56,18 @@ static void add_word(Arguments *arguments, const char *word) {
 // False if getopt_long has complained.
 static bool parse_arguments(int count, char **words, Arguments *arguments) {
     static const struct option OPTIONS[] = {
-        {"steps", required_argument, NULL, 's'},
-        {"inputs", required_argument, NULL, 'i'},
-        {"record", required_argument, NULL, 'r'},
-        {"detailed", no_argument, NULL, 'd'},
-        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"steps", required_argument, NULL, 's'},  {"root", required_argument, NULL, 'a'},
+        {"inputs", required_argument, NULL, 'i'}, {"record", required_argument, NULL, 'r'},
+        {"detailed", no_argument, NULL, 'd'},     {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},         {0},
     };
     for (int option; (option = getopt_long(count, words, "h", OPTIONS, NULL)) != -1;) {
         switch (option) {
         case 's':
             arguments->steps = optarg;
+            break;
+        case 'a':
+            arguments->root = optarg;
             break;
         case 'i':
             arguments->inputs = optarg;
@@ -105,7 +108,9 @@ static bool succeeded(JoyStatus status, const JoyError *error) {
 }
 
 static int run(const Arguments *arguments) {
-    JoyRunRequest request = {.steps = DEFAULT_STEPS,
+    JoyAssetFolder folder = {arguments->root, arguments->file};
+    JoyRunRequest request = {.assets = {joy_read_asset_file, &folder},
+                             .steps = DEFAULT_STEPS,
                              .json = arguments->json,
                              .record = arguments->record != NULL,
                              .detailed = arguments->detailed};
@@ -128,6 +133,7 @@ static int run(const Arguments *arguments) {
     done = done && succeeded(joy_run_level(&request, &report, &recording, &error), &error) &&
            (!arguments->record || joy_write_file(arguments->record, &recording)) &&
            joy_write_standard_output(&report);
+    joy_bytes_free(&folder.lent);
     joy_bytes_free(&level);
     joy_bytes_free(&inputs);
     joy_bytes_free(&report);
@@ -136,7 +142,8 @@ static int run(const Arguments *arguments) {
 }
 
 static int replay(const Arguments *arguments) {
-    if (arguments->steps || arguments->inputs || arguments->record || arguments->detailed) {
+    if (arguments->steps || arguments->root || arguments->inputs || arguments->record ||
+        arguments->detailed) {
         return refuse_usage("replay takes no option but --json", "");
     }
     JoyBytes bytes = {0};
