@@ -31,6 +31,14 @@ export type {
 export type { CostGrid, GridField, GridRoute, GridSearch } from './gameplay/navigation.js';
 export type { ObjectDocument, ObjectInput } from './gameplay/objects.js';
 export type { LevelRuntime, LevelRuntimeOptions } from './gameplay/runtime.js';
+export type { ComponentCatalog } from './gameplay/schema.js';
+export type {
+  ComponentCatalogOptions,
+  ComponentField,
+  ComponentIssue,
+  ComponentPreset,
+  ComponentSchema,
+} from './gameplay/schema-types.js';
 export { type Joysim, loadJoysim } from './joysim.js';
 export type { BodyOptions, Presence, Surface } from './physics/body-options.js';
 export type { CharacterInput, CharacterOptions } from './physics/character-options.js';

@@ -51,6 +51,12 @@ import {
   resolveLevel,
 } from './gameplay/objects.js';
 import { createRuntime, type LevelRuntime, type LevelRuntimeOptions } from './gameplay/runtime.js';
+import { builtInSchemas, ComponentCatalog, isFieldActive } from './gameplay/schema.js';
+import type {
+  ComponentCatalogOptions,
+  ComponentField,
+  ComponentSchema,
+} from './gameplay/schema-types.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
 import type { Shape } from './physics/shape.js';
 import {
@@ -202,6 +208,20 @@ export class Joysim {
   /** Up to 65,536 boxes, spheres, capsules, cylinders and hulls as one shape. Any body may have it. */
   createCompoundShape(parts: readonly PartOptions[]): Shape {
     return createCompound(this.#heap, parts);
+  }
+
+  createComponentCatalog(options: ComponentCatalogOptions = {}): ComponentCatalog {
+    return new ComponentCatalog(this.#heap, options);
+  }
+
+  /** Fresh copies of the schemas of `physics` and `vehicle`. */
+  builtInComponentSchemas(): ComponentSchema[] {
+    return builtInSchemas(this.#heap);
+  }
+
+  /** Whether the record meets the field's `when`. A default does not count as given. */
+  isComponentFieldActive(field: ComponentField, record: unknown): boolean {
+    return isFieldActive(this.#heap, field, record);
   }
 
   /** Validates a .joylevel and fills in its defaults. */

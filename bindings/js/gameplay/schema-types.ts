@@ -4,7 +4,16 @@ import type { JsonObject, JsonValue } from './level.js';
 export interface ComponentField {
   name: string;
   /** A `vector3` or a `color` (linear RGB) is three numbers. */
-  kind: 'number' | 'boolean' | 'text' | 'choice' | 'vector3' | 'color' | 'asset' | 'record' | 'list';
+  kind:
+    | 'number'
+    | 'boolean'
+    | 'text'
+    | 'choice'
+    | 'vector3'
+    | 'color'
+    | 'asset'
+    | 'record'
+    | 'list';
   /** What an editor and a message call it; by default its name. */
   label?: string;
   description?: string;

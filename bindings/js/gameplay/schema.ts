@@ -8,7 +8,7 @@ import {
 import { checkChoice, checkObject, checkOptions, checkString, mustBe } from '../core/check.js';
 import { decode, type Heap, survivesAsCString } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
-import { bytesOfData, bytesOfValue } from './json.js';
+import { bytesOfData } from './json.js';
 import type { EntityInput, JsonObject } from './level.js';
 import type {
   ComponentCatalogOptions,
@@ -41,6 +41,11 @@ function call(heap: Heap, run: () => JoyStatus): void {
 /** NULL for a name that C could not hold, and so has not registered. */
 function reserveName(heap: Heap, name: string): Pointer {
   return survivesAsCString(name) ? heap.reserveText(name) : 0;
+}
+
+/** What JSON cannot hold becomes null, which is an issue for every kind of field. */
+function bytesOfDraft(value: unknown): Uint8Array {
+  return new TextEncoder().encode(JSON.stringify(value) ?? 'null');
 }
 
 function takeIssues(heap: Heap): ComponentIssue[] {
@@ -154,12 +159,19 @@ export class ComponentCatalog {
     if (!this.has(type)) {
       return [];
     }
-    const json = bytesOfValue(data);
+    const json = bytesOfDraft(data);
     return takeIssues(
       this.#call((heap, catalog) => {
         const name = heap.reserveText(type);
         const text = heap.reserveBytes(json);
-        return heap.c.joy_catalog_validate(catalog, name, text, json.length, heap.result, heap.error);
+        return heap.c.joy_catalog_validate(
+          catalog,
+          name,
+          text,
+          json.length,
+          heap.result,
+          heap.error,
+        );
       }),
     );
   }
@@ -167,11 +179,17 @@ export class ComponentCatalog {
   /** The issues of each component, and what it requires and lacks. Overrides are not read. */
   validateEntity(entity: Partial<EntityInput>): ComponentIssue[] {
     checkObject(entity, 'entity');
-    const json = bytesOfValue({ components: entity.components });
+    const json = bytesOfDraft({ components: entity.components });
     return takeIssues(
       this.#call((heap, catalog) => {
         const text = heap.reserveBytes(json);
-        return heap.c.joy_catalog_validate_entity(catalog, text, json.length, heap.result, heap.error);
+        return heap.c.joy_catalog_validate_entity(
+          catalog,
+          text,
+          json.length,
+          heap.result,
+          heap.error,
+        );
       }),
     );
   }
@@ -202,7 +220,7 @@ export function builtInSchemas(heap: Heap): ComponentSchema[] {
 /** @internal */
 export function isFieldActive(heap: Heap, field: ComponentField, record: unknown): boolean {
   const { c, result, error } = heap;
-  const [first, second] = [bytesOfData(field, 'field'), bytesOfValue(record)];
+  const [first, second] = [bytesOfData(field, 'field'), bytesOfDraft(record)];
   call(heap, () =>
     c.joy_is_component_field_active(
       heap.reserveBytes(first),

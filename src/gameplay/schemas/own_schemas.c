@@ -1,4 +1,5 @@
-// The schemas that come with joysim. Each is a run of pieces of JSON, so that several can share some.
+// The schemas that come with joysim. Each is a run of pieces of JSON, so that several can share
+// some.
 #include <string.h>
 
 #include "core/buffer.h"
@@ -204,17 +205,18 @@ static const char *const PIECES[] = {
 static const uint8_t SCHEMA_COUNTS[] = {[JOY_SCHEMAS_BUILT_IN] = 2, [JOY_SCHEMAS_ALL] = 8};
 
 JoyStatus joy_catalog_add_own(JoyCatalog *catalog, JoySchemaSet schemas, JoyError *error) {
-    JoyStatus status = JOY_OK;
-    const char *const *piece = PIECES;
-    for (int i = 0; status == JOY_OK && i < SCHEMA_COUNTS[schemas]; i++, piece++) {
-        JoyBuffer text = {0};
-        for (; *piece; piece++) {
-            joy_buffer_append(&text, *piece, strlen(*piece));
-        }
-        status = text.failed ? joy_fail_out_of_memory(error)
-                             : joy_catalog_register(catalog, (const char *)text.bytes.items,
-                                                    text.bytes.count, error);
-        joy_buffer_free(&text);
-    }
-    return status;
+                    JoyStatus status = JOY_OK;
+                    const char *const *piece = PIECES;
+                    for (int i = 0; status == JOY_OK && i < SCHEMA_COUNTS[schemas]; i++, piece++) {
+                        JoyBuffer text = {0};
+                        for (; *piece; piece++) {
+                            joy_buffer_append(&text, *piece, strlen(*piece));
+                        }
+                        status = text.failed
+                                     ? joy_fail_out_of_memory(error)
+                                     : joy_catalog_register(catalog, (const char *)text.bytes.items,
+                                                            text.bytes.count, error);
+                        joy_buffer_free(&text);
+                    }
+                    return status;
 }

@@ -6,8 +6,8 @@
 #include "core/json/name_index.h"
 #include "joysim/schema.h"
 
-static const char *const KIND_NAMES[KIND_COUNT] = {"number", "boolean", "text",   "choice", "vector3",
-                                                   "color",  "asset",   "record", "list"};
+static const char *const KIND_NAMES[KIND_COUNT] = {
+    "number", "boolean", "text", "choice", "vector3", "color", "asset", "record", "list"};
 
 typedef enum PropertyType { NAME, TEXT, NUMBER, FLAG, TEXTS, RECORD, RECORDS, ANY } PropertyType;
 
@@ -19,20 +19,23 @@ typedef struct Property {
 } Property;
 
 static const Property SCHEMA_PROPERTIES[] = {
-    {"type", NAME, true},     {"presets", RECORDS, true},  {"label", TEXT, true},
-    {"category", TEXT, true}, {"description", TEXT, true}, {"fields", RECORDS, true},
-    {"requires", TEXTS},      {0},
+    {"type", NAME, true},        {"presets", RECORDS, true},
+    {"label", TEXT, true},       {"category", TEXT, true},
+    {"description", TEXT, true}, {"fields", RECORDS, true},
+    {"requires", TEXTS},         {0},
 };
 
 static const Property FIELD_PROPERTIES[] = {
-    {"name", NAME, true}, {"kind", TEXT, true},  {"label", TEXT},        {"description", TEXT},
-    {"unit", TEXT},       {"step", NUMBER},      {"default", ANY},       {"required", FLAG},
-    {"min", NUMBER},      {"max", NUMBER},       {"minExclusive", FLAG}, {"integer", FLAG},
-    {"choices", TEXTS},   {"assetKinds", TEXTS}, {"items", RECORDS},     {"fields", RECORDS},
-    {"when", RECORD},     {0},
+    {"name", NAME, true},  {"kind", TEXT, true},   {"label", TEXT},
+    {"description", TEXT}, {"unit", TEXT},         {"step", NUMBER},
+    {"default", ANY},      {"required", FLAG},     {"min", NUMBER},
+    {"max", NUMBER},       {"minExclusive", FLAG}, {"integer", FLAG},
+    {"choices", TEXTS},    {"assetKinds", TEXTS},  {"items", RECORDS},
+    {"fields", RECORDS},   {"when", RECORD},       {0},
 };
 
-static const Property CONDITION_PROPERTIES[] = {{"field", TEXT, true}, {"equals", TEXTS, true}, {0}};
+static const Property CONDITION_PROPERTIES[] = {
+    {"field", TEXT, true}, {"equals", TEXTS, true}, {0}};
 
 static const Property PRESET_PROPERTIES[] = {
     {"id", NAME, true}, {"label", TEXT, true}, {"data", RECORD, true}, {0}};
@@ -76,7 +79,8 @@ const cJSON *joy_schema_find_field(const cJSON *object, const char *key, const c
 bool joy_schema_is_active(const cJSON *field, const cJSON *record) {
     const cJSON *when = json_member(field, "when");
     return !cJSON_IsObject(when) ||
-           joy_schema_lists(when, "equals", joy_schema_text(record, joy_schema_text(when, "field")));
+           joy_schema_lists(when, "equals",
+                            joy_schema_text(record, joy_schema_text(when, "field")));
 }
 
 static bool refuse(JoyError *error, const char *path, const char *complaint, const char *name) {
@@ -208,8 +212,9 @@ static bool check_field(cJSON *field, JoyNameIndex *seen, JoyError *error) {
     }
     const char *name = joy_schema_text(field, "name");
     FieldKind kind = joy_schema_kind(field);
-    return joy_json_expect(error, "kind", json_member(field, "kind"), kind < KIND_COUNT,
-                           "number, boolean, text, choice, vector3, color, asset, record or list") &&
+    return joy_json_expect(
+               error, "kind", json_member(field, "kind"), kind < KIND_COUNT,
+               "number, boolean, text, choice, vector3, color, asset, record or list") &&
            (kind != KIND_CHOICE || json_member(field, "choices") ||
             refuse(error, "choices", "must list a choice or more for the field", name)) &&
            (kind != KIND_ASSET || json_member(field, "assetKinds") ||

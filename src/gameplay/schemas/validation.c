@@ -9,7 +9,7 @@
 
 typedef struct Validator {
     const char *component;
-    JoyBuffer path; // of the value in hand, with a dot before each step; empty for the component
+    JoyBuffer path;  // of the value in hand, with a dot before each step; empty for the component
     JoyBuffer texts; // each issue's component, path and message, with a zero after each
     uint32_t count;
 } Validator;
@@ -71,7 +71,7 @@ static void check_bounds(Validator *validator, const cJSON *field, double least,
     }
     begin_issue(validator, field);
     joy_buffer_print(&validator->texts, "must be %s %s%s", rule,
-                     joy_script_text(bound->valuedouble).text, plural);
+                     joy_double_text(bound->valuedouble).text, plural);
     end_text(validator);
 }
 
@@ -201,8 +201,7 @@ static const cJSON *check_component(Validator *validator, const JoyCatalog *cata
     return schema;
 }
 
-static void check_components(Validator *validator, const JoyCatalog *catalog,
-                             const cJSON *entity) {
+static void check_components(Validator *validator, const JoyCatalog *catalog, const cJSON *entity) {
     const cJSON *components = json_member(entity, "components");
     FOR_EACH_IN(data, entity, "components") {
         const cJSON *schema = check_component(validator, catalog, data->string, data);
@@ -230,8 +229,8 @@ static JoyStatus finish(Validator *validator, JoyComponentIssues *issues, JoyErr
     size_t text_size = validator->texts.bytes.count;
     bool failed = validator->path.failed || validator->texts.failed;
     if (!failed && made.count > 0) {
-        made.items =
-            joy_allocate_zeroed(made.count + text_size / sizeof *made.items + 1, sizeof *made.items);
+        made.items = joy_allocate_zeroed(made.count + text_size / sizeof *made.items + 1,
+                                         sizeof *made.items);
         failed = !made.items;
     }
     if (made.items) {
