@@ -43,9 +43,14 @@ function reserveName(heap: Heap, name: string): Pointer {
   return survivesAsCString(name) ? heap.reserveText(name) : 0;
 }
 
-/** What JSON cannot hold becomes null, which is an issue for every kind of field. */
+/** A number that is not finite becomes null, which is an issue for every kind of field. */
 function bytesOfDraft(value: unknown): Uint8Array {
-  return new TextEncoder().encode(JSON.stringify(value) ?? 'null');
+  try {
+    return new TextEncoder().encode(JSON.stringify(value) ?? 'null');
+  } catch (cause) {
+    bytesOfData({ data: value }, 'data'); // names a cycle, a bigint or too deep a nesting
+    throw cause;
+  }
 }
 
 function takeIssues(heap: Heap): ComponentIssue[] {

@@ -71,7 +71,7 @@ static void check_bounds(Validator *validator, const cJSON *field, double least,
     }
     begin_issue(validator, field);
     joy_buffer_print(&validator->texts, "must be %s %s%s", rule,
-                     joy_double_text(bound->valuedouble).text, plural);
+                     joy_script_text(bound->valuedouble).text, plural);
     end_text(validator);
 }
 
