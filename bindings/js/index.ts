@@ -20,6 +20,24 @@ export type { AssetReader } from './gameplay/asset-reader.js';
 export type { EditGroup, LevelDocument } from './gameplay/document.js';
 export type { DocumentListener } from './gameplay/document-listeners.js';
 export type {
+  Controller,
+  IntentController,
+  IntentSampler,
+} from './gameplay/entities/controller.js';
+export type { Entity } from './gameplay/entities/entity.js';
+export type { EntityWorld, EntityWorldOptions } from './gameplay/entities/entity-world.js';
+export {
+  type Behaviour,
+  type BehaviourFactory,
+  type Component,
+  type ComponentFactory,
+  intentDriver,
+  type System,
+} from './gameplay/entities/hooks.js';
+export type { ControlIntent, Intent } from './gameplay/entities/intent.js';
+export type { EntityContacts, PresentedEntity } from './gameplay/entities/physical-entities.js';
+export type { TransformChanges } from './gameplay/entities/transform.js';
+export type {
   EntityDefinition,
   EntityInput,
   EntityTransform,
@@ -30,7 +48,13 @@ export type {
 } from './gameplay/level.js';
 export type { CostGrid, GridField, GridRoute, GridSearch } from './gameplay/navigation.js';
 export type { ObjectDocument, ObjectInput } from './gameplay/objects.js';
-export type { LevelRuntime, LevelRuntimeOptions } from './gameplay/runtime.js';
+export type {
+  LevelRuntime,
+  LevelRuntimeOptions,
+  World,
+  WorldOptions,
+  WorldUpdate,
+} from './gameplay/runtime.js';
 export type { ComponentCatalog } from './gameplay/schema.js';
 export type {
   ComponentCatalogOptions,

@@ -22,16 +22,12 @@ import { createEnvironment, type Environment, loadEnvironment } from './environm
 import type { EnvironmentOptions } from './environment/options.js';
 import type { AssetReader } from './gameplay/asset-reader.js';
 import { LevelDocument } from './gameplay/document.js';
-import { bytesOfData, bytesOfText } from './gameplay/json.js';
 import {
-  type CostGrid,
-  type GridField,
-  type GridRoute,
-  type GridSearch,
-  searchCostGrid,
-  searchGrid,
-  traceGridRoute,
-} from './gameplay/navigation.js';
+  createEntityWorld,
+  type EntityWorld,
+  type EntityWorldOptions,
+} from './gameplay/entities/entity-world.js';
+import { bytesOfData, bytesOfText } from './gameplay/json.js';
 import {
   dataOfLevel,
   type EntityDefinition,
@@ -42,6 +38,15 @@ import {
   withLevel,
 } from './gameplay/level.js';
 import {
+  type CostGrid,
+  type GridField,
+  type GridRoute,
+  type GridSearch,
+  searchCostGrid,
+  searchGrid,
+  traceGridRoute,
+} from './gameplay/navigation.js';
+import {
   checkAssetPath,
   createInstance,
   formatObject,
@@ -50,7 +55,16 @@ import {
   resolveInstance,
   resolveLevel,
 } from './gameplay/objects.js';
-import { createRuntime, type LevelRuntime, type LevelRuntimeOptions } from './gameplay/runtime.js';
+import {
+  createLevelRuntime,
+  createWorld,
+  type LevelRuntime,
+  type LevelRuntimeOptions,
+  loadLevelRuntime,
+  loadWorld,
+  type World,
+  type WorldOptions,
+} from './gameplay/runtime.js';
 import { builtInSchemas, ComponentCatalog, isFieldActive } from './gameplay/schema.js';
 import type {
   ComponentCatalogOptions,
@@ -66,7 +80,11 @@ import {
   type MeshData,
   type PartOptions,
 } from './physics/shape-makers.js';
-import { createWorld, loadWorld, type PhysicsWorld } from './physics/world.js';
+import {
+  createWorld as createPhysicsWorld,
+  loadWorld as loadPhysicsWorld,
+  type PhysicsWorld,
+} from './physics/world.js';
 import type { PhysicsWorldOptions } from './physics/world-options.js';
 
 /** One instance of the simulation, with its own memory. Everything else is made from it. */
@@ -170,12 +188,12 @@ export class Joysim {
   }
 
   createPhysicsWorld(options: PhysicsWorldOptions = {}): PhysicsWorld {
-    return createWorld(this.#heap, options);
+    return createPhysicsWorld(this.#heap, options);
   }
 
   /** Opens what world.save() gave. Keeps slots, keys and every order; handles are new. */
   loadPhysicsWorld(saved: Uint8Array): PhysicsWorld {
-    return loadWorld(this.#heap, saved);
+    return loadPhysicsWorld(this.#heap, saved);
   }
 
   /**
@@ -284,7 +302,31 @@ export class Joysim {
     level: LevelInput | string | Uint8Array,
     options: LevelRuntimeOptions = {},
   ): LevelRuntime {
-    return createRuntime(this.#heap, level, options);
+    return createLevelRuntime(this.#heap, level, options);
+  }
+
+  /**
+   * Opens what runtime.save() gave. Pass the options that it was made with: their factories make
+   * each behaviour and component again, and `restore` runs in place of onSpawn and onAttach.
+   * `physics` and `seed` come from the save.
+   */
+  loadLevelRuntime(saved: Uint8Array, options: LevelRuntimeOptions = {}): LevelRuntime {
+    return loadLevelRuntime(this.#heap, saved, options);
+  }
+
+  /** Entities and physics, for a game that makes its bodies itself. */
+  createWorld(options: WorldOptions = {}): World {
+    return createWorld(this.#heap, options);
+  }
+
+  /** As loadLevelRuntime, for a World's save. */
+  loadWorld(saved: Uint8Array, options: WorldOptions = {}): World {
+    return loadWorld(this.#heap, saved, options);
+  }
+
+  /** Entities without physics. */
+  createEntityWorld(options: EntityWorldOptions = {}): EntityWorld {
+    return createEntityWorld(this.#heap, options);
   }
 }
 

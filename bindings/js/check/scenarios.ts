@@ -1,4 +1,5 @@
 import type { Joysim } from '../index.js';
+import { entities } from './scenarios/entities.js';
 import { heap } from './scenarios/heap.js';
 import { machines } from './scenarios/machines.js';
 import { maths } from './scenarios/maths.js';
@@ -21,5 +22,6 @@ export const SCENARIOS: Record<string, Scenario> = {
   terrain,
   machines,
   rollback,
+  entities,
   maths,
 };

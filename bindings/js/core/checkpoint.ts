@@ -1,5 +1,6 @@
 import type { Pointer } from '../abi.generated.js';
 import { invalid, mustBe } from './check.js';
+import { JoysimError } from './error.js';
 import type { Heap } from './heap.js';
 import { Owner } from './owner.js';
 
@@ -30,6 +31,7 @@ function destroy(heap: Heap, pointer: Pointer): void {
 /** A copy of one owner's state. It has its own life, and needs its own dispose(). */
 export class Checkpoint {
   readonly #owner: Owner;
+  #isLent = false;
 
   /** @internal */
   constructor(heap: Heap, pointer: Pointer) {
@@ -43,7 +45,19 @@ export class Checkpoint {
 
   /** Safe to repeat. */
   dispose(): void {
+    this.#checkFree();
     this.#owner.dispose();
+  }
+
+  #checkFree(): void {
+    if (this.#isLent) {
+      throw new JoysimError('busy', 'the checkpoint is in use by the call that runs this hook');
+    }
+  }
+
+  /** @internal While C reads or fills it and runs hooks, those may not touch it. */
+  lend(isLent: boolean): void {
+    this.#isLent = isLent;
   }
 
   /** @internal */
@@ -54,6 +68,7 @@ export class Checkpoint {
     if (value.#owner.heap !== heap) {
       throw invalid(path, 'belongs to another joysim instance; use save() to move state');
     }
+    value.#checkFree();
     return value.#owner.pointer;
   }
 }

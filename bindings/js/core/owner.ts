@@ -44,18 +44,28 @@ export class Owner {
     }
   }
 
-  dispose(): void {
+  /** For what would leave the whole with a part that no longer fits it. */
+  checkWhole(verb: string): void {
     const end = this.#end;
-    if (this.disposed) {
-      return;
-    }
     if (typeof end !== 'function') {
       throw new JoysimError(
         'conflict',
-        `this ${this.#kind} ends with its ${end.#kind}: dispose that`,
+        `this ${this.#kind} is part of a ${end.#kind}: ${verb} that`,
       );
     }
-    end(this.heap, this.#pointer);
+  }
+
+  dispose(): void {
+    if (this.disposed) {
+      return;
+    }
+    this.checkWhole('dispose');
+    (this.#end as Destroy)(this.heap, this.#pointer);
+    this.forget();
+  }
+
+  /** For an object that C has freed. */
+  forget(): void {
     this.heap.forgotten.unregister(this);
     this.#pointer = 0;
     for (const part of this.#parts) {

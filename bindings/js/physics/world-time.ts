@@ -2,7 +2,7 @@
 import { JoyStatus, type Pointer } from '../abi.generated.js';
 import { checkCount, checkNumber } from '../core/check.js';
 import type { Heap } from '../core/heap.js';
-import { beginHooks, endHooks, type TickHooks } from '../core/hooks.js';
+import { beginTickHooks, endHooks, type TickHooks } from '../core/hooks.js';
 import type { Owner } from '../core/owner.js';
 import { View } from '../core/view.js';
 import { POSE_FLOATS } from './transform.js';
@@ -55,7 +55,7 @@ export class WorldTime {
     if (hooks === undefined) {
       this.check(c.joy_world_step(this.pointer, elapsedSeconds, 0, result));
     } else {
-      const { before, after } = beginHooks(hooks);
+      const { before, after } = beginTickHooks(hooks);
       try {
         this.check(
           c.joy_wasm_step(this.pointer, elapsedSeconds, before ? 1 : 0, after ? 1 : 0, result),

@@ -6,6 +6,7 @@
 #include "core/handle.h"    // joy_seed_stamps
 #include "core/json/json.h" // the limits of a document
 #include "core/memory.h"    // joy_allocate and joy_free
+#include "joysim/runtime.h"
 #include "joysim/world.h"
 
 // A block that lasts as long as the instance and is not counted by joy_heap_bytes.
@@ -14,6 +15,20 @@ void *joy_wasm_allocate_scratch(size_t size);
 // joy_world_step with the host's tick hooks. `steps_run` is written after the last hook returns.
 JoyStatus joy_wasm_step(JoyWorld *world, float elapsed_seconds, bool before_tick, bool after_tick,
                         uint32_t *steps_run);
+
+// An instance whose hooks are the host's: `drop`, and each JoyHostHook whose bit is set in `hooks`.
+void joy_wasm_fill_instance(JoyInstance *instance, void *object, uint32_t hooks);
+
+// The JoyFactory that asks the host, or else joy_make_driver; and the JoySampler that asks the
+// host.
+void *joy_wasm_factory(bool is_driver);
+void *joy_wasm_sampler(void);
+
+// The defaults, with a `set_up` that is the host's.
+void joy_wasm_runtime_defaults(JoyRuntimeOptions *options);
+
+// Whether it is a level runtime, which a save also says.
+bool joy_wasm_is_level(const JoyRuntime *runtime);
 
 // Changes whenever the world's events may have, so that the host can keep its decoded copy.
 uint32_t joy_wasm_event_revision(const JoyWorld *world);

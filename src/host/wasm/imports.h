@@ -9,7 +9,24 @@
 // Makes the memory at least this large. False if that would pass the instance's limit.
 JOY_IMPORT(joy_host_grow_memory) bool joy_host_grow_memory(size_t bytes);
 
-// Runs a hook of the innermost joy_wasm_step. False if the hook threw.
-JOY_IMPORT(joy_host_call_hook) bool joy_host_call_hook(bool after_tick, double tick);
+typedef enum JoyHostHook {
+    // Those of a JoyInstance. `given` is the JoyHookCall.
+    JOY_HOST_ON_START,
+    JOY_HOST_UPDATE,
+    JOY_HOST_ON_END,
+    JOY_HOST_RESET_CONTROL,
+    JOY_HOST_SAVE,
+    JOY_HOST_RESTORE,
+    JOY_HOST_DROP,
+    JOY_HOST_MAKE,   // and `out` is the JoyInstance
+    JOY_HOST_SAMPLE, // and `out` is the JoyIntent
+    JOY_HOST_SET_UP, // `given` is the JoyRuntime
+    JOY_HOST_BEFORE_TICK,
+    JOY_HOST_AFTER_TICK,
+} JoyHostHook;
+
+// Runs a hook for the host's innermost call that can have any. False if the hook threw.
+JOY_IMPORT(joy_host_call_hook)
+bool joy_host_call_hook(JoyHostHook hook, const void *given, void *out, double tick);
 
 #endif

@@ -124,7 +124,8 @@ test('a runtime steps, ticks and rewinds its world', () => {
   runtime.tick(97);
   assert.equal(physics.tickCount, 100);
   assertNear(physics.bodyPosition(runtime.body(BALL.id)), [0, 0.5, 0], 0.05);
-  assert.deepEqual([runtime.hash(), runtime.hash(checkpoint)], [physics.hash(), hash]);
+  assert.notEqual(runtime.hash(), hash);
+  assert.equal(runtime.hash(checkpoint), hash);
   runtime.restore(checkpoint);
   assert.equal(runtime.hash(), hash);
   assert.equal(runtime.checkpoint(checkpoint), checkpoint);
@@ -152,7 +153,7 @@ test('an entity type must be built in, listed, or let through as plain', () => {
 test('a bad runtime option is named, and nothing leaks', async () => {
   const fresh = await loadJoysim();
   for (const [options, path, message] of [
-    [{ entityTypes: { kart: () => ({}) } }, 'entityTypes.kart', /behaviours are not supported/],
+    [{ entityTypes: { kart: {} } }, 'entityTypes.kart', /a function or null/],
     [{ entityTypes: ['prop'] }, 'entityTypes'],
     [{ entityTypes: new Map([['prop', null]]) }, 'entityTypes'],
     [{ entityTypes: { 'a\0b': null } }, 'entityTypes'],

@@ -21,7 +21,7 @@ function assertSimulates(sim) {
 }
 
 test('the package exports loadJoysim and JoysimError, and no more', () => {
-  assert.deepEqual(Object.keys(joysim), ['JoysimError', 'loadJoysim']);
+  assert.deepEqual(Object.keys(joysim), ['JoysimError', 'intentDriver', 'loadJoysim']);
   const error = new JoysimError('busy', 'a message', 'a.path');
   assert.ok(error instanceof Error);
   assert.deepEqual([error.name, error.code, error.path], ['JoysimError', 'busy', 'a.path']);
