@@ -43,6 +43,7 @@ test-js: all $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/
 bench: package scripts/bench/node_modules/.package-lock.json
 	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/state.mjs)
+	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/entities.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/grid.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node --expose-gc scripts/bench/documents.mjs)
 
