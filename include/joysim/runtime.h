@@ -74,7 +74,8 @@ JoyStatus joy_runtime_save(JoyRuntime *runtime, const JoyCheckpoint *at, JoyByte
 
 // No on_start or on_end runs. Instances made since the checkpoint are dropped, those dropped since
 // are made again by their factories, and then every `restore` runs. Meanwhile edits and requests
-// are ignored, and other changes to entities give JOY_BUSY. Systems are neither added nor removed.
+// are ignored, and other changes to entities or physics give JOY_BUSY. Systems are neither added
+// nor removed.
 //
 // JOY_CONFLICT, with nothing changed, if a component must be made again and its type has no
 // factory. If a factory or a `restore` fails or memory runs out midway, the runtime answers

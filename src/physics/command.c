@@ -75,6 +75,10 @@ JoyStatus joy_submit(JoyWorld *world, Command *command) {
     if (world->is_poisoned) {
         return joy_world_check_whole(world);
     }
+    if (world->is_locked) {
+        return joy_fail(&world->error, JOY_BUSY, "",
+                        "%s cannot be called while its runtime is saved or restored", type->name);
+    }
     if (type->names_body && !body_at(world, command->body)) {
         return joy_fail(&world->error, JOY_UNKNOWN_HANDLE, "body", "given to %s %s", type->name,
                         command->body.slot == NO_INDEX ? "is not a handle of this world"

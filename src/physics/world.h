@@ -114,6 +114,7 @@ struct JoyWorld {
     uint32_t first_event;    // those before it are hidden from an after_tick hook
     uint32_t event_revision; // changes whenever the events on show may have
     bool is_stepping;
+    bool is_locked; // its runtime is being saved or restored
     bool is_poisoned;
     JoyError error;
 };

@@ -117,9 +117,9 @@ static JoyStatus claim_loaded_state(JoyEntityWorld *world, Part *system) {
     system->state_key = key;
     JoyStatus status = JOY_OK;
     if (world->access == ACCESS_OPEN) {
-        world->access = ACCESS_RESTORING;
+        joy_set_access(world, ACCESS_RESTORING);
         status = restore_system(world, system);
-        world->access = ACCESS_OPEN;
+        joy_set_access(world, ACCESS_OPEN);
     }
     world->claimed_states += status == JOY_OK;
     return status;

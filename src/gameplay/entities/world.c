@@ -146,6 +146,11 @@ JoyStatus joy_as_physics_did(JoyEntityWorld *world, JoyStatus status) {
     return status;
 }
 
+void joy_set_access(JoyEntityWorld *world, Access access) {
+    world->access = access;
+    world->physics->is_locked = access == ACCESS_SAVING || access == ACCESS_RESTORING;
+}
+
 JoyStatus joy_refuse_while_busy(JoyEntityWorld *world) {
     return joy_fail(&world->error, JOY_BUSY, "",
                     "a world cannot do this from that hook of its own");

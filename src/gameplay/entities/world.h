@@ -196,6 +196,9 @@ JoyStatus joy_check_entities_whole(JoyEntityWorld *world);
 JoyStatus joy_check_entities_idle(JoyEntityWorld *world);
 JoyStatus joy_check_entities_open(JoyEntityWorld *world);
 
+// Physics refuses changes too while the state is saved or restored.
+void joy_set_access(JoyEntityWorld *world, Access access);
+
 JoyStatus joy_refuse_while_busy(JoyEntityWorld *world);
 
 // Whether an edit or a request is to be made. If not, `status` is what its call returns.

@@ -96,9 +96,9 @@ JoyStatus joy_set_up_runtime(JoyRuntime *runtime, const JoyRuntimeOptions *optio
     JoyHookCall call;
     HostCall host;
     joy_enter_host(world, &host, &call);
-    world->access = ACCESS_SETTING_UP;
+    joy_set_access(world, ACCESS_SETTING_UP);
     JoyStatus status = options->set_up(runtime, options->context, call.error);
-    world->access = ACCESS_OPEN;
+    joy_set_access(world, ACCESS_OPEN);
     return joy_leave_host(world, &host, status);
 }
 

@@ -1,8 +1,8 @@
 // A runtime's saves. This is their format: see docs/save-format.md before changing it.
 #include <math.h>
 
-#include "gameplay/entities/capture.h"
 #include "gameplay/entities/description.h"
+#include "gameplay/entities/revive.h"
 #include "gameplay/entities/store.h"
 #include "gameplay/entities/systems.h"
 #include "gameplay/entities/update.h"

@@ -1,6 +1,7 @@
 // Which of a runtime's members are state, and the calls that hash, copy and restore them.
 #include "core/hash.h"
 #include "gameplay/entities/capture.h"
+#include "gameplay/entities/revive.h"
 #include "gameplay/entities/store.h"
 #include "gameplay/runtime/runtime.h"
 #include "physics/world.h"

@@ -234,11 +234,18 @@ TEST(drivers_pass_intents_to_vehicles_and_characters_without_allocating) {
 TEST(a_level_s_joint_may_name_a_later_entity_and_its_environment_sets_the_clock) {
     JoyRuntime *runtime = cast_runtime(
         "{'id': 'bob', 'components': {'physics': {'shape': 'sphere', 'mass': 1}, 'joint': {'type': "
-        "'fixed', 'other': 'hook'}}}, {'id': 'hook', 'transform': {'position': [0, 2, 0]}, "
+        "'fixed', 'bodyA': 'hook'}}}, {'id': 'hook', 'transform': {'position': [0, 2, 0]}, "
         "'components': {'physics': {'shape': 'box'}, 'environment': {'timeOfDay': 0.5, "
         "'dayLengthSeconds': 10}}}");
     CHECK(joy_runtime_tick(runtime, 60) == JOY_OK);
     CHECK_NEAR(test_transform(runtime, "bob").position.y, 0.0, 0.01);
     CHECK_NEAR(joy_environment_time_of_day(joy_runtime_environment(runtime)), 0.6, 1e-6);
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    CHECK(try_spawn(world,
+                    "{'id': 'loose', 'components': {'physics': {'shape': 'box', 'mass': 1}, "
+                    "'joint': {'type': 'fixed', 'bodyA': 'nobody'}}}") == JOY_INVALID_DOCUMENT);
+    CHECK(joy_world_body_count(joy_runtime_physics(runtime)) == 2);
+    CHECK(remove_id(world, "hook") == JOY_OK && joy_runtime_tick(runtime, 60) == JOY_OK);
+    CHECK_NEAR(test_transform(runtime, "bob").position.y, -9.81 / 2, 0.1);
     end_runtime(runtime);
 }

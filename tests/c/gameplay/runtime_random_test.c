@@ -76,8 +76,7 @@ static JoyStatus random_call(JoyRuntime *runtime, JoyRandom *random) {
 static JoyStatus improvise(const JoyHookCall *call, const char *event) {
     JoyRuntime *runtime = joy_runtime_of(call->world);
     JoyRandom *random = joy_runtime_random(runtime);
-    // While it is saved or restored it keeps still: nothing could take back a change to physics.
-    if (joy_entity_world_release_controller(call->world, 0) == JOY_BUSY) {
+    if (strncmp(event, "save:", 5) == 0) {
         return JOY_OK;
     }
     JoyEntityContacts contacts;

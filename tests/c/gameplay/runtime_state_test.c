@@ -16,6 +16,7 @@ static JoyStatus meddle(const JoyHookCall *call, const char *event) {
     CHECK(joy_entity_set_text(call->world, call->entity, JOY_ENTITY_NAME, "meddled") == JOY_OK);
     CHECK(request_actor(call->world, "stray") == JOY_OK);
     CHECK(try_spawn(call->world, "{'id': 'stray'}") == JOY_BUSY);
+    CHECK(joy_world_set_gravity(joy_entity_world_physics(call->world), (JoyVec3){0}) == JOY_BUSY);
     return JOY_OK;
 }
 
