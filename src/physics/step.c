@@ -25,8 +25,11 @@ static bool steer_bodies(JoyWorld *world) {
 // False if memory ran out, which leaves the world torn.
 static bool run_fixed_step(JoyWorld *world) {
     joy_remember_poses(world);
-    if (!joy_end_lost_touches(world) || !steer_bodies(world) || !joy_update_contacts(world) ||
-        !joy_solve(world)) {
+    if (!joy_end_lost_touches(world) || !steer_bodies(world) || !joy_update_contacts(world)) {
+        return false;
+    }
+    joy_calm_characters(world);
+    if (!joy_solve(world)) {
         return false;
     }
     joy_land_kinematic_bodies(world);
