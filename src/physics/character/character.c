@@ -19,7 +19,7 @@ const JoyLayout JOY_CHARACTER_LAYOUT = LAYOUT(
     FIELD(Character, jump, FIELD_F32, "jump"),
     FIELD(Character, launch, FIELD_F32, "verticalVelocity"),
     FIELD(Character, momentum, FIELD_F32, "momentum"),
-    FIELD(Character, velocity, FIELD_F32, "lastVelocity"),
+    
     FIELD(Character, remainder, FIELD_F32, "remainder"),
     FIELD(Character, ground_normal, FIELD_F32, "groundNormal"),
     FIELD(Character, ground, FIELD_U32, "ground"));
@@ -229,7 +229,7 @@ static bool check_record(JoyError *error, const Character *character, const Body
            check_input(error, character->walk, character->jump, character->launch) &&
            joy_check_range(error, "velocity", character->walk.y, 0.0f, 0.0f) &&
            joy_check_vector(error, "momentum", character->momentum, MAX_SPEED) &&
-           joy_check_vector(error, "lastVelocity", character->velocity, MAX_SPEED) &&
+           
            joy_check_vector(error, "remainder", character->remainder, MAX_CHARACTER_SIZE) &&
            joy_check_vector(error, "groundNormal", character->ground_normal, 1.01f);
 }

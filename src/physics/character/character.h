@@ -8,6 +8,9 @@
 // False if memory ran out.
 bool joy_steer_characters(JoyWorld *world);
 
+// Just before the solver: leaves each character only the velocity that others may feel.
+void joy_calm_characters(JoyWorld *world);
+
 // After the step, once kinematic bodies have landed on their targets.
 void joy_finish_characters(JoyWorld *world);
 

@@ -4,7 +4,7 @@
 #include "joysim/math.h"
 #include "physics/broad_phase.h"
 #include "physics/character/character.h"
-#include "physics/character/surroundings.h"
+#include "physics/character/movement.h"
 #include "physics/motion.h"
 
 JoyQuat joy_turn_in_step(const JoyWorld *world, const Motion *motion) {
@@ -43,18 +43,25 @@ static Owner foresee(const Surroundings *around, const Body *body, JoyPose *pose
         return owner;
     }
     if (body->kind == BODY_DYNAMIC) {
-        bool is_light = motion->inverse_mass * around->body->mass * LIGHT_SHARE > 1.0f;
-        owner.sort = OBSTACLE_DYNAMIC | (is_light ? OBSTACLE_LIGHT : 0U);
+        float ratio = motion->inverse_mass * around->body->mass;
+        owner.sort = OBSTACLE_DYNAMIC | (ratio * LIGHT_SHARE > 1.0f ? OBSTACLE_LIGHT : 0U) |
+                     (ratio < 1.0f ? OBSTACLE_HEAVY : 0U);
         return owner;
     }
     const Character *other = joy_find_character(world, body);
     if (other) {
-        // One whose turn is still to come will at least be carried by its ground.
-        bool is_carried = other > around->character && other->flags & CHARACTER_GROUNDED;
         owner.sort = OBSTACLE_CHARACTER;
-        owner.shift = motion->has_target
-                          ? vec3_sub(motion->target.position, motion->pose.position)
-                          : vec3_scale(other->momentum, is_carried ? world->settings.fixed_step : 0);
+        const Body *ground = other > around->character ? body_at(world, other->ground) : NULL;
+        if (motion->has_target) {
+            owner.shift = vec3_sub(motion->target.position, motion->pose.position);
+        } else if (other > around->character && !ground) {
+            // Its turn is still to come, but it will at least drift, or be carried by its ground.
+            owner.shift = vec3_scale(level_part(other->momentum), world->settings.fixed_step);
+        } else if (ground && ground->motion != 0) {
+            const Motion *carrier = motion_of(world, ground);
+            owner.shift = joy_shift_in_step(world, carrier,
+                                            vec3_sub(motion->pose.position, carrier->pose.position));
+        }
         pose->position = vec3_add(pose->position, owner.shift);
     } else if (motion_is_moving(motion)) {
         JoyQuat turn = joy_turn_in_step(world, motion);

@@ -64,8 +64,12 @@ static bool can_stand(Surroundings *around, JoyVec3 at, const Meeting *contact, 
     // A slanted or rounded front must have ended by where it would pass the highest.
     float run = float_min((highest - contact->point.y) * normal.y / float_max(sine, FLT_MIN),
                           2.0f * around->reach);
-    return find_top(around, contact, across, EDGE_PROBE, highest, footing) ||
-           find_top(around, contact, across, EDGE_PROBE + run, highest, footing);
+    for (int halves = 0; halves <= 2; halves++) {
+        if (find_top(around, contact, across, EDGE_PROBE + 0.5f * (float)halves * run, highest, footing)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool joy_find_footing(Mover *mover) {
@@ -93,8 +97,9 @@ bool joy_find_footing(Mover *mover) {
 
 // With `lands`, it stops at ground no higher than `highest`. A groove between steep faces is ground
 // too, if it is not steep itself.
-static JoyVec3 slide(Mover *mover, JoyVec3 move, uint32_t sorts, bool lands, float highest) {
+static Meeting slide(Mover *mover, JoyVec3 move, uint32_t sorts, bool lands, float highest) {
     Surroundings *around = &mover->around;
+    Meeting last = {0};
     JoyVec3 normals[2] = {0};
     JoyVec3 way = move;
     for (int turn = 0; turn < MAX_SLIDES; turn++) {
@@ -104,10 +109,11 @@ static JoyVec3 slide(Mover *mover, JoyVec3 move, uint32_t sorts, bool lands, flo
         if (!is_hit) {
             break;
         }
-        JoyVec3 normal = cast.hit.normal;
+        last = cast.hit;
+        JoyVec3 normal = last.normal;
         if (lands && can_stand(around, mover->at, &cast.hit, highest, &mover->footing)) {
             mover->is_grounded = true;
-            return normal;
+            break;
         }
         move = vec3_scale(move, 1.0f - cast.fraction);
         way = vec3_add_scaled(move, normal, -vec3_dot(move, normal));
@@ -121,19 +127,19 @@ static JoyVec3 slide(Mover *mover, JoyVec3 move, uint32_t sorts, bool lands, flo
             if (lands && (is_stuck || groove.y * groove.y <= 1.0f - cosine * cosine)) {
                 mover->footing = (Footing){cast.hit, UP, bottom_of(around, mover->at)};
                 mover->is_grounded = true;
-                return normal;
+                break;
             }
             if (is_stuck) {
-                return normal;
+                break;
             }
         }
         normals[1] = normals[0];
         normals[0] = normal;
     }
-    return normals[0];
+    return last;
 }
 
-JoyVec3 joy_slide(Mover *mover, JoyVec3 move, uint32_t sorts) {
+Meeting joy_slide(Mover *mover, JoyVec3 move, uint32_t sorts) {
     return slide(mover, move, sorts, false, 0.0f);
 }
 
@@ -155,9 +161,17 @@ typedef struct Stride {
     float left; // share of the move
 } Stride;
 
+// A light thing at its feet is to be kicked, unless it stands on that already.
+static bool is_floor(const Mover *mover, const Meeting *hit) {
+    return is_walkable(&mover->around, hit->normal) &&
+           (!(hit->owner.sort & OBSTACLE_LIGHT) || hit->normal.y > UNDERFOOT_COSINE ||
+            (mover->is_grounded && hit->owner.slot == mover->footing.contact.owner.slot));
+}
+
 // A level move that rises and falls with walkable ground, at the same level speed. Anything steeper
 // is an upright wall, so no slide along it gains height.
-static void stride(Surroundings *around, JoyVec3 from, JoyVec3 move, JoyVec3 floor, Stride *result) {
+static void stride(Mover *mover, JoyVec3 from, JoyVec3 move, JoyVec3 floor, Stride *result) {
+    Surroundings *around = &mover->around;
     result->wall_count = 0;
     JoyVec3 way = move;
     JoyVec3 last_wall = VEC3_ZERO;
@@ -173,8 +187,7 @@ static void stride(Surroundings *around, JoyVec3 from, JoyVec3 move, JoyVec3 flo
         }
         left *= 1.0f - cast.fraction;
         JoyVec3 normal = cast.hit.normal;
-        if (is_walkable(around, normal) &&
-            (!(cast.hit.owner.sort & OBSTACLE_LIGHT) || normal.y > UNDERFOOT_COSINE)) {
+        if (is_floor(mover, &cast.hit)) {
             floor = normal;
             last_wall = VEC3_ZERO;
             continue;
@@ -214,7 +227,7 @@ static bool step_up(Mover *mover, const Stride *blocked, JoyVec3 move, float hig
     joy_cast_capsule(around, blocked->stop, lift, OBSTACLE_ANY, &cast);
     lift.y *= cast.fraction;
     Stride above;
-    stride(around, vec3_add(blocked->stop, lift), move, UP, &above);
+    stride(mover, vec3_add(blocked->stop, lift), move, UP, &above);
     JoyVec3 wall = vec3_unit_or(level_part(blocked->walls[0].normal), VEC3_ZERO);
     if (vec3_dot(vec3_sub(above.end, blocked->stop), wall) > -GRAZE) {
         return false;
@@ -254,7 +267,7 @@ void joy_walk_character(Mover *mover, JoyVec3 move) {
     Stride plain;
     for (int stair = 0;; stair++) {
         JoyVec3 floor = mover->footing.contact.normal;
-        stride(around, mover->at, move, mover->is_grounded && is_walkable(around, floor) ? floor : UP,
+        stride(mover, mover->at, move, mover->is_grounded && is_walkable(around, floor) ? floor : UP,
                &plain);
         if (plain.wall_count == 0 || !mover->is_grounded || stair == MAX_STAIRS ||
             !may_climb(mover, &plain)) {

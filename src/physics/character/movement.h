@@ -11,23 +11,21 @@ typedef struct Footing {
     float height;   // of that ground
 } Footing;
 
-enum { MAX_WALLS = 4 };
-
 typedef struct Mover {
     Surroundings around;
     JoyVec3 at;
     bool is_grounded;
     Footing footing;
-    // The bodies that stopped its walk.
-    Meeting walls[MAX_WALLS];
+    // The first and the last thing that stopped its walk, if they are two bodies.
+    Meeting walls[2];
     uint32_t wall_count;
 } Mover;
 
 // Looks for ground where the character starts, as the bodies lie before the step.
 bool joy_find_footing(Mover *mover);
 
-// Moves along whatever of these sorts is in the way. Returns the last normal that it met, or zero.
-JoyVec3 joy_slide(Mover *mover, JoyVec3 move, uint32_t sorts);
+// Moves along whatever of these sorts is in the way. Returns the last thing that it met, or zeros.
+Meeting joy_slide(Mover *mover, JoyVec3 move, uint32_t sorts);
 
 // Goes down by at most `depth`, sliding off what is too steep, and sets `is_grounded`.
 void joy_descend(Mover *mover, float depth);

@@ -1,110 +1,12 @@
 // A character's step: it is carried and shoved, then it walks, jumps or falls, and last it acts on
 // the dynamic bodies that it met.
+#include "geometry/parts/triangles.h"
 #include "physics/character/character.h"
-#include "physics/character/movement.h"
+#include "physics/character/effects.h"
 #include "physics/envelope.h"
 #include "physics/kinematic.h"
 #include "physics/motion.h"
 #include "physics/sleep.h"
-#include "physics/touches.h"
-
-static uint32_t motion_index_of(const JoyWorld *world, Owner owner) {
-    return world->bodies.items[owner.slot].motion;
-}
-
-// Dynamic bodies
-
-// From a body's centre of mass to a point of the surroundings.
-static JoyVec3 arm_to(const Surroundings *around, const Motion *motion, JoyVec3 point) {
-    return vec3_add(vec3_sub(around->origin, motion_centre(motion)), point);
-}
-
-// The speed that a unit of impulse along `direction` gives to the point that it acts on.
-static float response_of(const Motion *motion, JoyVec3 arm, JoyVec3 direction) {
-    JoyVec3 lever = vec3_cross(arm, direction);
-    return motion->inverse_mass *
-               vec3_dot(direction, motion_unlocked(motion, LOCKS_POSITION_X, direction)) +
-           vec3_dot(lever, motion_unlocked(motion, LOCKS_ROTATION_X, joy_spin_from(motion, lever)));
-}
-
-// Pushes a body level, away from the character, until it keeps up with `velocity` or the character's
-// strength is spent. Returns the share of their closing speed that is left.
-static float push(Mover *mover, const Meeting *contact, JoyVec3 velocity) {
-    Surroundings *around = &mover->around;
-    JoyWorld *world = around->world;
-    uint32_t index = motion_index_of(world, contact->owner);
-    Motion *motion = &world->motions.items[index];
-    JoyVec3 direction = vec3_unit_or(vec3_negate(level_part(contact->normal)), VEC3_ZERO);
-    // Hands go to the height of the centre of mass, if they can reach it.
-    JoyVec3 arm = arm_to(around, motion, vec3_sub(contact->point, contact->owner.shift));
-    float centre_y = arm_to(around, motion, mover->at).y;
-    float half = around->half_height + around->reach;
-    arm.y = float_clamp(0.0f, centre_y - half, centre_y + half);
-
-    float closing = vec3_dot(direction, vec3_sub(velocity, motion_velocity_at(motion, arm)));
-    float response = response_of(motion, arm, direction);
-    if (!(closing > 0.0f && response > 0.0f)) {
-        return 1.0f;
-    }
-    float most = around->body->mass * PUSH_ACCELERATION * world->settings.fixed_step;
-    JoyVec3 impulse = vec3_scale(direction, float_min(closing / response, most));
-    joy_wake(world, index);
-    motion_add_impulse(motion, impulse, vec3_cross(arm, impulse));
-    joy_refit_envelope(world, index);
-    return float_max(1.0f - most * response / closing, 0.0f);
-}
-
-// N = m (g + a), where a is the ground's acceleration, so ground in free fall feels nothing. A body
-// that has fallen asleep under the load stays asleep until the load moves.
-static void weigh_on_ground(Mover *mover, float gravity, float sinking, bool has_moved) {
-    Surroundings *around = &mover->around;
-    JoyWorld *world = around->world;
-    const Meeting *contact = &mover->footing.contact;
-    uint32_t index = motion_index_of(world, contact->owner);
-    if (!is_awake(world, index)) {
-        if (!has_moved) {
-            return;
-        }
-        joy_wake(world, index);
-    }
-    Motion *motion = &world->motions.items[index];
-    JoyVec3 arm = arm_to(around, motion, vec3_sub(contact->point, contact->owner.shift));
-    JoyVec3 down = {0.0f, -1.0f, 0.0f};
-    float weight = around->body->mass * float_max(-gravity - float_max(sinking, 0.0f), 0.0f);
-    float most = MAX_GROUND_ACCELERATION / float_max(response_of(motion, arm, down), 1e-30f);
-    JoyVec3 force = vec3_scale(down, float_min(weight, most));
-    motion_add_force(motion, force, vec3_cross(arm, force));
-}
-
-// The solver never sees a character touch anything, because of its skin. The impulse is the one that
-// would stop the two closing, were the character a free mass.
-static void report_touches(Mover *mover, JoyVec3 velocity) {
-    Surroundings *around = &mover->around;
-    JoyWorld *world = around->world;
-    for (uint32_t i = 0; i < around->count; i++) {
-        Obstacle *obstacle = &around->obstacles[i];
-        const Body *body = &world->bodies.items[obstacle->owner.slot];
-        Meeting meeting;
-        if (!(obstacle->owner.sort & OBSTACLE_REPORTED) ||
-            !is_within(around, obstacle, mover->at, RELEASE_DISTANCE, &meeting) ||
-            (meeting.clearance > TOUCH_DISTANCE && !joy_are_touching(world, body, around->body))) {
-            continue;
-        }
-        Touch *touch = joy_note_touch(world, JOY_EVENT_CONTACT_START, body, around->body);
-        around->is_out_of_memory |= !touch;
-        const Motion *motion = motion_of(world, body);
-        JoyVec3 relative = vec3_sub(motion_velocity_at(motion, arm_to(around, motion, meeting.point)),
-                                    velocity);
-        float speed = tame(float_max(vec3_dot(meeting.normal, relative), 0.0f), MAX_SPEED);
-        if (touch && !touch->has_started && speed >= touch->start.speed) {
-            bool is_in_order = touch->start.a.slot == obstacle->owner.slot;
-            touch->start.point = vec3_add(around->origin, meeting.point);
-            touch->start.normal = is_in_order ? meeting.normal : vec3_negate(meeting.normal);
-            touch->start.speed = speed;
-            touch->start.strength = speed / (1.0f / around->body->mass + motion->inverse_mass);
-        }
-    }
-}
 
 // Being moved
 
@@ -115,12 +17,9 @@ static JoyVec3 give_way(Mover *mover, JoyVec3 move) {
     JoyWorld *world = around->world;
     for (uint32_t i = 0; i < around->count; i++) {
         Owner owner = around->obstacles[i].owner;
-        bool is_heavy = owner.sort & OBSTACLE_DYNAMIC &&
-                        world->motions.items[motion_index_of(world, owner)].inverse_mass *
-                                around->body->mass <
-                            1.0f;
+        
         CapsuleCast cast = {owner.shift, vec3_sub(move, owner.shift), 1.0f, INFINITY};
-        if (!(owner.sort & OBSTACLE_DRIVEN || is_heavy) ||
+        if (!(owner.sort & (OBSTACLE_DRIVEN | OBSTACLE_HEAVY)) ||
             !joy_cast_at_obstacle(around, &around->obstacles[i], &cast)) {
             continue;
         }
@@ -128,8 +27,8 @@ static JoyVec3 give_way(Mover *mover, JoyVec3 move) {
         float depth = -vec3_dot(normal, cast.move) * (1.0f - cast.fraction);
         bool is_sideways =
             fabsf(normal.y) < float_min(around->character->slope_cosine, UNDERFOOT_COSINE);
-        if (is_sideways && is_heavy) {
-            depth *= push(mover, &cast.hit, vec3_scale(move, 1.0f / world->settings.fixed_step));
+        if (is_sideways && owner.sort & OBSTACLE_HEAVY) {
+            depth *= joy_push_body(mover, &cast.hit, vec3_scale(move, 1.0f / world->settings.fixed_step));
         }
         if (is_sideways && mover->is_grounded) {
             normal = vec3_scale(level_part(normal), 1.0f / (1.0f - normal.y * normal.y));
@@ -194,11 +93,11 @@ static void be_moved(Mover *mover, Character *character) {
     float step = around->world->settings.fixed_step;
     JoyVec3 move = mover->is_grounded ? mover->footing.contact.owner.shift
                                       : vec3_scale(level_part(character->momentum), step);
-    if (around->sorts & (OBSTACLE_DRIVEN | OBSTACLE_DYNAMIC)) {
+    if (around->sorts & (OBSTACLE_DRIVEN | OBSTACLE_HEAVY)) {
         move = give_way(mover, move);
     }
     if (vec3_dot(move, move) > 0.0f) {
-        JoyVec3 wall = level_part(joy_slide(mover, move, OBSTACLE_STILL));
+        JoyVec3 wall = level_part(joy_slide(mover, move, OBSTACLE_STILL).normal);
         character->momentum = clipped(character->momentum, vec3_unit_or(wall, VEC3_ZERO));
     }
     escape(mover);
@@ -214,9 +113,13 @@ static void fly(Mover *mover, Character *character, float speed, float gravity) 
     float rise = (speed + 0.5f * gravity * step) * step;
     mover->is_grounded = false;
     character->momentum.y += gravity * step;
-    if (rise > 0.0f &&
-        joy_slide(mover, (JoyVec3){0.0f, rise, 0.0f}, OBSTACLE_ANY).y < -CEILING_COSINE) {
-        character->momentum.y = float_min(character->momentum.y, 0.0f);
+    if (rise > 0.0f) {
+        Meeting above = joy_slide(mover, (JoyVec3){0.0f, rise, 0.0f}, OBSTACLE_ANY);
+        if (above.normal.y < -CEILING_COSINE) {
+            character->momentum.y = above.owner.sort & OBSTACLE_DYNAMIC
+                                        ? joy_lift_body(mover, &above, character->momentum.y)
+                                        : float_min(character->momentum.y, above.owner.shift.y / step);
+        }
     }
     joy_walk_character(mover, vec3_scale(character->walk, step));
     if (rise <= 0.0f) {
@@ -231,7 +134,9 @@ static void move_character(Mover *mover, Character *character, float gravity) {
     be_moved(mover, character);
     if (!is_carried && was_grounded) {
         // It may stand in a groove, which no one contact shows.
+        JoyVec3 start = mover->at;
         joy_descend(mover, GROUND_REACH);
+        mover->at = mover->is_grounded ? mover->at : start;
     }
     float speed = character->momentum.y;
     if (mover->is_grounded) {
@@ -286,13 +191,13 @@ static void act_on_bodies(Mover *mover, Character *character, float gravity, flo
     for (uint32_t i = 0; i < mover->wall_count; i++) {
         Owner owner = mover->walls[i].owner;
         if (owner.sort & OBSTACLE_DYNAMIC && !(mover->is_grounded && owner.slot == ground->owner.slot)) {
-            push(mover, &mover->walls[i], vec3_add(character->walk, character->momentum));
+            joy_push_body(mover, &mover->walls[i], vec3_add(character->walk, character->momentum));
             character->flags |= CHARACTER_PUSHED;
         }
     }
     if (mover->is_grounded && ground->owner.sort & OBSTACLE_DYNAMIC) {
         float sinking = (old_speed - character->momentum.y) / mover->around.world->settings.fixed_step;
-        weigh_on_ground(mover, gravity, sinking, has_moved);
+        joy_weigh_on_ground(mover, gravity, sinking, has_moved);
     }
 }
 
@@ -325,18 +230,20 @@ static void note_ground(const Mover *mover, Character *character) {
     }
 }
 
-static bool is_same_position(JoyVec3 a, JoyVec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+
+static JoyVec3 velocity_between(const JoyWorld *world, JoyPose from, JoyPose to) {
+    JoyVec3 way = vec3_sub(to.position, from.position);
+    return vec3_tame(vec3_scale(way, 1.0f / world->settings.fixed_step), MAX_SPEED);
+}
 
 // One that stays as it is gets no target, and so may fall asleep.
-static void aim(JoyWorld *world, Character *character, uint32_t index, JoyPose target) {
+static void aim(JoyWorld *world, const Character *character, uint32_t index, JoyPose target) {
     Motion *motion = &world->motions.items[index];
     JoyPose pose = motion->pose;
-    character->velocity = vec3_tame(
-        vec3_scale(vec3_sub(target.position, pose.position), 1.0f / world->settings.fixed_step),
-        MAX_SPEED);
-    motion->velocity = character->velocity;
+    motion->velocity = velocity_between(world, pose, target);
     motion->angular_velocity = VEC3_ZERO;
-    if (motion->has_target || !is_same_position(target.position, pose.position) ||
+    if (motion->has_target || !vec3_same(character->felt_velocity, VEC3_ZERO) || !vec3_same(target.position, pose.position) ||
         target.quaternion.y != pose.quaternion.y || pose.quaternion.x != 0.0f ||
         pose.quaternion.z != 0.0f) {
         joy_wake(world, index);
@@ -350,18 +257,20 @@ static bool steer(JoyWorld *world, Character *character, const Body *body) {
     JoyPose pose = motion->has_target ? motion->target : motion->pose;
     Mover mover = {{world, body, character, motion->pose.position, body->shape.size.y,
                     body->shape.radius + SKIN, EMPTY_BOX}};
-    if (is_same_position(pose.position, motion->pose.position)) {
+    if (vec3_same(pose.position, motion->pose.position)) {
         float gravity = tame(world->settings.gravity.y * body->gravity_scale, MAX_SPEED);
         JoyVec3 old_momentum = character->momentum;
         gather_for_step(&mover.around, gravity);
         move_character(&mover, character, gravity);
         if (mover.around.sorts & OBSTACLE_REPORTED) {
-            report_touches(&mover, vec3_add(character->walk, old_momentum));
+            joy_note_character_touches(&mover, vec3_add(character->walk, old_momentum));
         }
+        character->felt_velocity = joy_felt_velocity(&mover);
         act_on_bodies(&mover, character, gravity, old_momentum.y);
     } else {
         // The game takes it somewhere itself.
         character->momentum = character->remainder = VEC3_ZERO;
+        character->felt_velocity = velocity_between(world, motion->pose, pose);
     }
     note_ground(&mover, character);
     aim(world, character, body->motion, pose_after_step(&mover, character, pose));
@@ -379,13 +288,25 @@ bool joy_steer_characters(JoyWorld *world) {
     return true;
 }
 
+void joy_calm_characters(JoyWorld *world) {
+    for (uint32_t i = 0; i < world->characters.records.count; i++) {
+        Character *character = &world->characters.records.items[i];
+        Motion *motion = motion_of(world, &world->bodies.items[character->slot]);
+        if (motion->has_target) {
+            motion->velocity = character->felt_velocity;
+            motion->angular_velocity = VEC3_ZERO;
+        }
+        character->felt_velocity = VEC3_ZERO;
+    }
+}
+
 // Landing on a target stops a body, but a game wants to read how fast its character goes.
 void joy_finish_characters(JoyWorld *world) {
     for (uint32_t i = 0; i < world->characters.records.count; i++) {
-        const Character *character = &world->characters.records.items[i];
-        const Body *body = &world->bodies.items[character->slot];
-        if (is_awake(world, body->motion)) {
-            motion_of(world, body)->velocity = character->velocity;
+        uint32_t index = world->bodies.items[world->characters.records.items[i].slot].motion;
+        Motion *motion = &world->motions.items[index];
+        if (is_awake(world, index)) {
+            motion->velocity = velocity_between(world, world->previous_poses.items[index], motion->pose);
         }
     }
 }

@@ -15,8 +15,9 @@ enum {
     OBSTACLE_DYNAMIC = 4,
     OBSTACLE_CHARACTER = 8,
     OBSTACLE_ANY = 15,
-    OBSTACLE_LIGHT = 16,
-    OBSTACLE_REPORTED = 32, // it or the character reports contacts
+    OBSTACLE_LIGHT = 16, // dynamic, and far lighter than the character
+    OBSTACLE_HEAVY = 32, // dynamic, and heavier than the character
+    OBSTACLE_REPORTED = 64, // it or the character reports contacts
 };
 
 typedef struct Owner {

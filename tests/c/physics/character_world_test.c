@@ -51,28 +51,22 @@ TEST(a_turntable_carries_a_character_round_and_turns_it) {
 }
 
 TEST(characters_ride_side_by_side_in_a_fast_carriage_and_land_where_they_jumped) {
+    static const double SPOTS[] = {0.7, 0.0, 1.4};
     JoyWorld *world = earth();
-    JoyBodyOptions parts[] = {kinematic(block(xyz(-5, -1, -2), xyz(5, 0, 2))),
-                              kinematic(block(xyz(-0.4, 0, -2), xyz(-GIRTH, 3, 2)))};
-    parts[0].velocity.x = parts[1].velocity.x = 30.0f;
-    JoyBody floor = add(world, parts[0]);
-    add(world, parts[1]);
-    JoyBody front = add_person(world, 0.7, 0, 0);
-    JoyBody back = add_person(world, 0, 0, 0);
-    JoyBody first = add_person(world, 1.4, 0, 0);
-    run(world, 30);
-    JoyBody riders[] = {front, back, first};
-    double spots[3];
+    JoyBody floor = add(world, kinematic(block(xyz(-5, -1, -2), xyz(5, 0, 2))));
+    JoyBody wall = add(world, kinematic(block(xyz(-0.4, 0, -2), xyz(-GIRTH, 3, 2))));
+    JoyBody riders[3];
     for (int i = 0; i < 3; i++) {
-        spots[i] = position_of(world, riders[i]).x - position_of(world, floor).x;
+        riders[i] = add_person(world, SPOTS[i], 0, 0);
     }
-    CHECK_NEAR(spots[1], 0.0, 0.01);
-    jump(world, first, 4.0f);
+    run(world, 1);
+    CHECK_OK(joy_world_set_body_velocity(world, floor, xyz(30, 0, 0)));
+    CHECK_OK(joy_world_set_body_velocity(world, wall, xyz(30, 0, 0)));
+    run(world, 30);
+    jump(world, riders[2], 4.0f);
     run(world, 60);
     for (int i = 0; i < 3; i++) {
-        CHECK_VECTOR(vec3_sub(position_of(world, riders[i]), position_of(world, floor)),
-                     xyz(spots[i], 0.5 + STANDING, 0), 0.01);
-        CHECK_NEAR(spots[i], i == 0 ? 0.7 : i == 1 ? 0.0 : 1.4, 0.01);
+        CHECK_VECTOR(position_of(world, riders[i]), xyz(45 + SPOTS[i], STANDING, 0), 1e-3);
     }
     joy_world_destroy(world);
 }
@@ -151,6 +145,33 @@ TEST(a_character_pushes_what_its_mass_allows) {
         CHECK_NEAR(position_of(world, person).x, expected, 0.005 + 0.05 * expected);
         joy_world_destroy(world);
     }
+}
+
+TEST(running_into_a_heavy_body_or_landing_on_it_gives_it_no_more_than_its_share) {
+    for (int lands = 0; lands < 2; lands++) {
+        JoyWorld *world = floored(STUFF_BOX);
+        JoyBodyOptions options = undamped(cube(1e5f, lands ? xyz(0, 2, 0) : xyz(3, 1, 0)));
+        options.gravity_scale = 0.0f;
+        JoyBody hulk = add(world, options);
+        JoyBody person = add_person(world, 0, lands ? 7 : 0, 0);
+        walk(world, person, lands ? 0 : 20, 0);
+        run(world, 120);
+        CHECK(vec3_length(velocity_of(world, hulk)) < 2 * 800 / 1e5);
+        joy_world_destroy(world);
+    }
+}
+
+TEST(a_jump_shares_its_momentum_with_what_is_overhead) {
+    JoyWorld *world = floored(STUFF_BOX);
+    JoyBodyOptions options = undamped(cube(20.0f, xyz(0, 2.35, 0)));
+    options.gravity_scale = 0.0f;
+    JoyBody crate = add(world, options);
+    JoyBody person = add_person(world, 0, 0, 0);
+    jump(world, person, 6.0f);
+    run(world, 15);
+    CHECK_NEAR(velocity_of(world, crate).y, 0.8 * (6 - GRAVITY / 60), 0.05);
+    CHECK(feet_of(world, person) > 0.8);
+    joy_world_destroy(world);
 }
 
 TEST(a_character_does_not_crush_a_crate_against_a_wall) {
@@ -517,8 +538,8 @@ TEST(a_save_with_any_word_of_its_characters_damaged_is_refused_or_usable) {
             joy_bytes_free(&damaged);
         }
     }
-    // None of the 19 floats takes the four words that are not finite or are the greatest.
-    CHECK(refused >= 4 * 19);
+    // None of the 16 floats takes the four words that are not finite or are the greatest.
+    CHECK(refused >= 4 * 16);
     joy_bytes_free(&saved);
     joy_world_destroy(world);
 }

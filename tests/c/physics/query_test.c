@@ -183,7 +183,7 @@ typedef struct Asked {
 static float answer_of(JoyWorld *world, JoyBody handle, const Asked *asked, Question question) {
     const JoyQueryOptions *options = &asked->options;
     const JoyQueryShape *shape = &asked->shape;
-    if (!options_of(world, handle).enabled || handle.id == options->ignore[0].id) {
+    if (!options_of(world, handle).enabled || !(body_of(world, handle)->any_category & options->mask) || handle.id == options->ignore[0].id) {
         return -1.0f;
     }
     Collider target = collider_of(world, body_of(world, handle));
