@@ -165,7 +165,7 @@ typedef struct Stride {
 static bool is_floor(const Mover *mover, const Meeting *hit) {
     return is_walkable(&mover->around, hit->normal) &&
            (!(hit->owner.sort & OBSTACLE_LIGHT) || hit->normal.y > UNDERFOOT_COSINE ||
-            (mover->is_grounded && hit->owner.slot == mover->footing.contact.owner.slot));
+            stands_on(mover, hit->owner));
 }
 
 // A level move that rises and falls with walkable ground, at the same level speed. Anything steeper
@@ -215,7 +215,7 @@ static bool may_climb(const Mover *mover, const Stride *blocked) {
     const Character *character = mover->around.character;
     const Meeting *wall = &blocked->walls[0];
     return character->step_height > 0.0f && wall->clearance > -SKIN &&
-           (!(wall->owner.sort & OBSTACLE_LIGHT) ||
+           (!(wall->owner.sort & OBSTACLE_LIGHT) || stands_on(mover, wall->owner) ||
             (character->flags & CHARACTER_PUSHED && blocked->left > 0.9f));
 }
 

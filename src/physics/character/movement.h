@@ -33,6 +33,10 @@ void joy_descend(Mover *mover, float depth);
 // A level move. On the ground it also takes steps, and follows the ground down.
 void joy_walk_character(Mover *mover, JoyVec3 move);
 
+static inline bool stands_on(const Mover *mover, Owner owner) {
+    return mover->is_grounded && owner.slot == mover->footing.contact.owner.slot;
+}
+
 static inline JoyVec3 level_part(JoyVec3 a) { return (JoyVec3){a.x, 0.0f, a.z}; }
 
 // `a` without what it has against a unit normal.

@@ -43,7 +43,7 @@ static JoyVec3 give_way(Mover *mover, JoyVec3 move) {
 static bool must_leave(const Mover *mover, const Meeting *meeting) {
     Owner owner = meeting->owner;
     if (!(owner.sort & OBSTACLE_DYNAMIC) ||
-        (mover->is_grounded && owner.slot == mover->footing.contact.owner.slot)) {
+        stands_on(mover, owner)) {
         return true;
     }
     float foreseen = fabsf(vec3_dot(owner.shift, meeting->normal));
@@ -190,7 +190,7 @@ static void act_on_bodies(Mover *mover, Character *character, float gravity, flo
     character->flags &= ~(uint32_t)CHARACTER_PUSHED;
     for (uint32_t i = 0; i < mover->wall_count; i++) {
         Owner owner = mover->walls[i].owner;
-        if (owner.sort & OBSTACLE_DYNAMIC && !(mover->is_grounded && owner.slot == ground->owner.slot)) {
+        if (owner.sort & OBSTACLE_DYNAMIC && !stands_on(mover, owner)) {
             joy_push_body(mover, &mover->walls[i], vec3_add(character->walk, character->momentum));
             character->flags |= CHARACTER_PUSHED;
         }
@@ -243,10 +243,13 @@ static void aim(JoyWorld *world, const Character *character, uint32_t index, Joy
     JoyPose pose = motion->pose;
     motion->velocity = velocity_between(world, pose, target);
     motion->angular_velocity = VEC3_ZERO;
+    // The trembling of its ground must not keep the two awake.
+    if (vec3_length(motion->velocity) > (vec3_same(character->walk, VEC3_ZERO) ? SLEEP_SPEED : 0.0f)) {
+        joy_wake(world, index);
+    }
     if (motion->has_target || !vec3_same(character->felt_velocity, VEC3_ZERO) || !vec3_same(target.position, pose.position) ||
         target.quaternion.y != pose.quaternion.y || pose.quaternion.x != 0.0f ||
         pose.quaternion.z != 0.0f) {
-        joy_wake(world, index);
         joy_set_target(world, index, target);
         joy_refit_envelope(world, index);
     }
