@@ -67,10 +67,14 @@ JOY_NOINLINE void search_tree(RaySearch *search, const Tree *tree, const Motion 
     }
 }
 
-static RaySearch begin_search(JoyWorld *world, const JoyQueryOptions *options) {
-    joy_tree_settle(&world->fixed_tree);
-    joy_tree_settle(&world->moving_tree);
-    return (RaySearch){world, options_or_defaults(options)};
+JOY_INLINE void begin_search(RaySearch *search, JoyWorld *world, const JoyQueryOptions *options) {
+    if (world->fixed_tree.pending.count + world->moving_tree.pending.count > 0) {
+        joy_tree_settle(&world->fixed_tree);
+        joy_tree_settle(&world->moving_tree);
+    }
+    search->world = world;
+    search->options = options_or_defaults(options);
+    search->chassis = NULL;
 }
 
 static const Body *follow_ray(RaySearch *search) {
@@ -90,20 +94,22 @@ static const Body *follow_ray(RaySearch *search) {
 }
 
 const Body *joy_cast_into_world(JoyWorld *world, const Ray *ray, RayFilter filter, RayHit *hit) {
-    RaySearch search = begin_search(world, filter.options);
+    RaySearch search;
+    begin_search(&search, world, filter.options);
     search.ray = *ray;
     if (filter.chassis) {
         search.chassis = filter.chassis;
         search.options.mask = filter.chassis->surface.mask;
     }
     const Body *body = follow_ray(&search);
-    *hit = (RayHit){search.winner.hit.distance, search.winner.hit.normal};
+    *hit = body ? (RayHit){search.winner.hit.distance, search.winner.hit.normal} : (RayHit){0};
     return body;
 }
 
 bool joy_world_raycast(JoyWorld *world, JoyVec3 from, JoyVec3 to, const JoyQueryOptions *options,
                        JoyHit *hit) {
-    RaySearch search = begin_search(world, options);
+    RaySearch search;
+    begin_search(&search, world, options);
     double length;
     if (!ray_along((JoyRay){from, to}, &search.ray, &length) || !follow_ray(&search)) {
         return false;
@@ -116,7 +122,8 @@ bool joy_world_raycast(JoyWorld *world, JoyVec3 from, JoyVec3 to, const JoyQuery
 
 void joy_world_raycast_batch(JoyWorld *world, const JoyRay *rays, uint32_t count,
                              const JoyQueryOptions *options, const JoyRayResults *results) {
-    RaySearch search = begin_search(world, options);
+    RaySearch search;
+    begin_search(&search, world, options);
     const PartHit *hit = &search.winner.hit;
     for (uint32_t i = 0; i < count; i++) {
         double length;

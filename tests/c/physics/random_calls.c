@@ -165,6 +165,29 @@ static JoyStatus create_vehicle(Caller *caller, JoyWorld *world) {
     return joy_world_create_vehicle(world, &chassis, &options, NULL);
 }
 
+static JoyStatus create_character(Caller *caller, JoyWorld *world) {
+    JoyCharacterOptions options = joy_character_defaults();
+    options.radius = float_max(size(caller, 0.6f, 100), 0.01f);
+    options.half_height = size(caller, 1, 100);
+    options.step_height = size(caller, 0.6f, 100);
+    options.max_slope = size(caller, 1.5f, 1.5f);
+    options.mass = size(caller, 100, MAX_MASS);
+    options.position = place(caller);
+    options.rotation = vector(caller, 3, FLT_MAX);
+    options.contacts = one_in(caller, 2);
+    options.key = key(caller);
+    return joy_world_create_character(world, &options, NULL);
+}
+
+static JoyStatus guide(Caller *caller, JoyWorld *world, JoyBody character) {
+    JoyCharacterInput input = {.has_velocity = !one_in(caller, 4)};
+    input.velocity = vector(caller, 8, MAX_SPEED);
+    input.jump = one_in(caller, 3) ? size(caller, 5, MAX_SPEED) : 0.0f;
+    input.has_vertical_velocity = one_in(caller, 3);
+    input.vertical_velocity = number(caller, 20, MAX_SPEED);
+    return joy_world_set_character_input(world, character, &input);
+}
+
 static JoyStatus update(Caller *caller, JoyWorld *world, JoyBody body) {
     JoyBodyOptions options = body_options(caller);
     if (one_in(caller, 2)) {
@@ -190,6 +213,10 @@ static JoyStatus move(Caller *caller, JoyWorld *world, JoyBody body) {
 }
 
 static JoyStatus push(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyCharacterState state;
+    if (joy_world_character_state(world, body, &state) && !one_in(caller, 4)) {
+        return guide(caller, world, body);
+    }
     JoyVec3 speed = vector(caller, 3, MAX_SPEED);
     JoyVec3 load = vector(caller, 20, MAX_LOAD);
     JoyVec3 at = place(caller);
@@ -297,6 +324,9 @@ static JoyStatus call(Caller *caller, JoyWorld *world) {
     uint32_t count = joy_world_body_count(world);
     uint32_t choice = caller_pick(caller, 26);
     if (count == 0 || (choice < 4 && count < MOST_BODIES)) {
+        if (choice == 1 && one_in(caller, 2)) {
+            return create_character(caller, world);
+        }
         JoyBodyOptions options = body_options(caller);
         return choice == 0 ? create_vehicle(caller, world)
                            : joy_world_create_body(world, &options, NULL);
@@ -374,6 +404,16 @@ static JoyStatus add_cart(JoyWorld *world, double key, float x) {
     return joy_world_create_vehicle(world, &chassis, &options, NULL);
 }
 
+static JoyStatus add_walker(JoyWorld *world, double key, float z) {
+    JoyCharacterOptions options = joy_character_defaults();
+    options.key = key;
+    options.position = (JoyVec3){-9.0f, 0.9f, z};
+    JoyBody walker;
+    JoyStatus status = joy_world_create_character(world, &options, &walker);
+    JoyCharacterInput input = {.has_velocity = true, .velocity.x = -1.0f};
+    return status == JOY_OK ? joy_world_set_character_input(world, walker, &input) : status;
+}
+
 static JoyStatus add_hull(JoyWorld *world, double key, float size) {
     JoyVec3 corners[] = {{-size, 0, -size}, {size, 0, -size}, {0, 0, size}, {0, size, 0}};
     JoyBodyOptions options = keyed(key, JOY_SHAPE_SHARED, 1, (JoyVec3){-6.0f * size, 0.0f, 4.0f});
@@ -416,6 +456,7 @@ JoyWorld *make_sampler_world(void) {
         joy_world_create_body(world, &bodies[i], NULL);
     }
     add_cart(world, 5, 5.0f);
+    add_walker(world, 20, 0.0f);
     add_hull(world, 10, 1.0f);
     joy_world_sleep_body(world, joy_world_find_body(world, 10));
     JoyBodyOptions sensor = keyed(11, JOY_SHAPE_SPHERE, 0, (JoyVec3){1.5f, 1.0f, 0.3f});
@@ -452,7 +493,7 @@ bool play_every_command(JoyWorld *world) {
         joy_world_set_body_angular_velocity(world, box, v) ||
         joy_world_apply_force(world, box, v, &v) || joy_world_apply_impulse(world, box, v, NULL) ||
         joy_world_apply_torque(world, box, v) || joy_world_apply_angular_impulse(world, box, v) ||
-        add_cart(world, 9, 9.0f) ||
+        add_cart(world, 9, 9.0f) || add_walker(world, 21, 2.0f) ||
         joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
         joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
         add_hull(world, 12, 0.5f) || joy_world_wake_body(world, hull) ||

@@ -21,8 +21,9 @@ JoyStatus caller_call(Caller *caller, JoyWorld *world);
 void caller_play(Caller *caller, JoyWorld *world, uint32_t call_count);
 
 // A floor, two stacked boxes (keys 1 and 2), a ball near them (3), a kinematic capsule with a
-// target (4), a two-wheeled cart (5), a wall (6), a sleeping hull (10), a sensor (11), a hinge from
-// 1 to 3, and a free slot and joint, after 8 steps. Every section of its save holds something.
+// target (4), a two-wheeled cart (5), a wall (6), a sleeping hull (10), a sensor (11), a character
+// (20), a hinge from 1 to 3, and a free slot and joint, after 8 steps. Every section of its save
+// holds something.
 JoyWorld *make_sampler_world(void);
 
 // Makes each kind of command once in the sampler world, between steps, and rolls back once.

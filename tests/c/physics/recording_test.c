@@ -192,7 +192,7 @@ TEST(a_recording_of_another_simulation_version_replays_unverified) {
     JoyWorld *world = must_replay(recording, &report);
     CHECK(!report.verified && report.simulation_version == JOY_SIMULATION_VERSION + 1);
     CHECK(report.steps == 4 && joy_world_tick_count(world) == 11);
-    CHECK(joy_world_body_count(world) == 12 && joy_world_vehicle_count(world) == 2);
+    CHECK(joy_world_body_count(world) == 14 && joy_world_vehicle_count(world) == 2);
     joy_world_destroy(world);
     joy_bytes_free(&recording);
 }
