@@ -57,11 +57,13 @@ static void draw_contacts(const JoyWorld *world, Pen *pen) {
     for (uint32_t m = 0; m < world->manifolds.count; m++) {
         const Manifold *manifold = &world->manifolds.items[m];
         Pair pair = manifold->pair;
-        if ((world->envelopes.items[pair.motion_a].flags | world->envelopes.items[pair.motion_b].flags) &
+        if ((world->envelopes.items[pair.motion_a].flags |
+             world->envelopes.items[pair.motion_b].flags) &
             (ENVELOPE_EDITED | ENVELOPE_REPLACED)) {
             continue;
         }
-        JoyVec3 centre = vec3_add(motion_centre(&world->motions.items[pair.motion_b]), manifold->arm_b);
+        JoyVec3 centre =
+            vec3_add(motion_centre(&world->motions.items[pair.motion_b]), manifold->arm_b);
         JoyVec3 cotangent = vec3_cross(manifold->normal, manifold->tangent);
         for (uint32_t i = 0; i < manifold->point_count; i++) {
             if (manifold->impulses[i] > 0.0f || manifold->separations[i] <= TOUCH_DISTANCE) {

@@ -21,9 +21,10 @@ JOY_NOINLINE bool cast_at_shared(const RaySearch *search, const Body *body, Part
     Ray ray = search->ray;
     if (search->chassis && target.shape.type == SHAPE_COMPOUND) {
         // A cast of a point, since that minds each part's mask as well.
-        Collider dot = {{.type = JOY_SHAPE_SPHERE, .scale = vec3_splat(1.0f)},
-                        {ray.origin, QUAT_IDENTITY},
-                        {.category = search->chassis->surface.category, .mask = search->options.mask}};
+        Collider dot = {
+            {.type = JOY_SHAPE_SPHERE, .scale = vec3_splat(1.0f)},
+            {ray.origin, QUAT_IDENTITY},
+            {.category = search->chassis->surface.category, .mask = search->options.mask}};
         return joy_cast_parts(&dot, ray.direction, ray.limit, &target, PARTS_SOLID, true, hit);
     }
     // The limit only prunes a search among parts, and changes no distance.

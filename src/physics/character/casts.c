@@ -27,7 +27,8 @@ JOY_INLINE void meet_sides(const Surroundings *around, const Obstacle *triangle,
     Wide3 edge = triangle->edges;
     Wide one = wide_splat(1.0f);
     Wide top = wide_splat(around->half_height);
-    Wide level_square = wide_add_mul(wide_add_mul(wide_splat(1e-30f), edge.x, edge.x), edge.z, edge.z);
+    Wide level_square =
+        wide_add_mul(wide_add_mul(wide_splat(1e-30f), edge.x, edge.x), edge.z, edge.z);
     Wide toward = wide_negate(wide_add_mul(wide_mul(from.x, edge.x), from.z, edge.z));
     Wide share = wide_clamp(wide_div(toward, level_square), wide_zero(), one);
     Wide height = wide_clamp(wide_add_mul(from.y, edge.y, share), wide_negate(top), top);
@@ -46,8 +47,8 @@ JOY_INLINE void meet_sides(const Surroundings *around, const Obstacle *triangle,
     side = lanes[0][2] < lanes[0][side] ? 2 : side;
     float distance = sqrtf(lanes[0][side]);
     if (distance > GRAZE) {
-        meeting->normal = vec3_scale((JoyVec3){lanes[1][side], lanes[2][side], lanes[3][side]},
-                                     -1.0f / distance);
+        meeting->normal =
+            vec3_scale((JoyVec3){lanes[1][side], lanes[2][side], lanes[3][side]}, -1.0f / distance);
     }
     meeting->clearance = distance - around->reach;
     meeting->point = vec3_add(at, (JoyVec3){lanes[1][side], lanes[4][side], lanes[3][side]});
@@ -101,8 +102,8 @@ static void meet_solid(const Surroundings *around, const Obstacle *solid, JoyVec
     for (uint32_t i = 0; i < patch.count; i++) {
         if (i == 0 || patch.separations[i] < meeting->clearance) {
             meeting->clearance = patch.separations[i];
-            meeting->point = vec3_add_scaled(vec3_add(at, patch.points[i]), patch.normal,
-                                             -patch.separations[i]);
+            meeting->point =
+                vec3_add_scaled(vec3_add(at, patch.points[i]), patch.normal, -patch.separations[i]);
         }
     }
 }
@@ -130,8 +131,8 @@ JOY_INLINE float clear_fraction(Bound bound, const CapsuleCast *cast) {
     return start > -GRAZE ? (start + 3.0f * GRAZE) / closing : 0.0f;
 }
 
-// The clearance is convex along the move, so Newton's method comes up to a depth and never passes it.
-// A hit is confirmed at 2 grazes, and then backed off to the skin.
+// The clearance is convex along the move, so Newton's method comes up to a depth and never passes
+// it. A hit is confirmed at 2 grazes, and then backed off to the skin.
 bool joy_cast_at_obstacle(const Surroundings *around, Obstacle *obstacle, CapsuleCast *cast) {
     float at = clear_fraction(obstacle->bound, cast);
     if (obstacle->is_triangle) {
@@ -205,8 +206,9 @@ bool joy_probe_down(Surroundings *around, JoyVec3 from, float depth, RayHit *hit
     for (uint32_t i = 0; i < around->count; i++) {
         const Obstacle *obstacle = &around->obstacles[i];
         RayHit found;
-        if ((obstacle->is_triangle ? probe_triangle(around, obstacle, &ray, &found)
-                                   : joy_cast_ray(&obstacle->shape, &obstacle->pose, &ray, &found)) &&
+        if ((obstacle->is_triangle
+                 ? probe_triangle(around, obstacle, &ray, &found)
+                 : joy_cast_ray(&obstacle->shape, &obstacle->pose, &ray, &found)) &&
             found.distance < hit->distance) {
             *hit = found;
         }

@@ -11,18 +11,18 @@
 // Ground of exactly the steepest slope must not be lost to rounding.
 static const float COSINE_SLACK = 1e-5f;
 
-const JoyLayout JOY_CHARACTER_LAYOUT = LAYOUT(
-    Character, FIELD(Character, slot, FIELD_U32, "slot"),
-    FIELD(Character, step_height, FIELD_F32, "stepHeight"),
-    FIELD(Character, slope_cosine, FIELD_F32, "maxSlope"),
-    FIELD(Character, flags, FIELD_U32, "flags"), FIELD(Character, walk, FIELD_F32, "velocity"),
-    FIELD(Character, jump, FIELD_F32, "jump"),
-    FIELD(Character, launch, FIELD_F32, "verticalVelocity"),
-    FIELD(Character, momentum, FIELD_F32, "momentum"),
-    
-    FIELD(Character, remainder, FIELD_F32, "remainder"),
-    FIELD(Character, ground_normal, FIELD_F32, "groundNormal"),
-    FIELD(Character, ground, FIELD_U32, "ground"));
+const JoyLayout JOY_CHARACTER_LAYOUT =
+    LAYOUT(Character, FIELD(Character, slot, FIELD_U32, "slot"),
+           FIELD(Character, step_height, FIELD_F32, "stepHeight"),
+           FIELD(Character, slope_cosine, FIELD_F32, "maxSlope"),
+           FIELD(Character, flags, FIELD_U32, "flags"),
+           FIELD(Character, walk, FIELD_F32, "velocity"), FIELD(Character, jump, FIELD_F32, "jump"),
+           FIELD(Character, launch, FIELD_F32, "verticalVelocity"),
+           FIELD(Character, momentum, FIELD_F32, "momentum"),
+
+           FIELD(Character, remainder, FIELD_F32, "remainder"),
+           FIELD(Character, ground_normal, FIELD_F32, "groundNormal"),
+           FIELD(Character, ground, FIELD_U32, "ground"));
 
 JoyCharacterOptions joy_character_defaults(void) {
     return (JoyCharacterOptions){.radius = 0.3f,
@@ -90,13 +90,13 @@ JoyStatus joy_check_character_update(JoyWorld *world, const Body *body,
 
 static const JoyLayout OPTIONS_LAYOUT =
     LAYOUT(JoyCharacterOptions, OPTION(radius, FIELD_F32, "radius"),
-           OPTION(half_height, FIELD_F32, "halfHeight"), OPTION(step_height, FIELD_F32, "stepHeight"),
-           OPTION(max_slope, FIELD_F32, "maxSlope"), OPTION(mass, FIELD_F32, "mass"),
-           OPTION(position, FIELD_F32, "position"), OPTION(rotation, FIELD_F32, "rotation"),
-           OPTION(quaternion, FIELD_F32, "quaternion"), OPTION(category, FIELD_U32, "category"),
-           OPTION(mask, FIELD_U32, "mask"), OPTION(group, FIELD_U32, "group"),
-           OPTION(contacts, FIELD_BOOL, "contacts"), OPTION(enabled, FIELD_BOOL, "enabled"),
-           OPTION(key, FIELD_F64, "key"));
+           OPTION(half_height, FIELD_F32, "halfHeight"),
+           OPTION(step_height, FIELD_F32, "stepHeight"), OPTION(max_slope, FIELD_F32, "maxSlope"),
+           OPTION(mass, FIELD_F32, "mass"), OPTION(position, FIELD_F32, "position"),
+           OPTION(rotation, FIELD_F32, "rotation"), OPTION(quaternion, FIELD_F32, "quaternion"),
+           OPTION(category, FIELD_U32, "category"), OPTION(mask, FIELD_U32, "mask"),
+           OPTION(group, FIELD_U32, "group"), OPTION(contacts, FIELD_BOOL, "contacts"),
+           OPTION(enabled, FIELD_BOOL, "enabled"), OPTION(key, FIELD_F64, "key"));
 
 // The orientation has been checked.
 static JoyBodyOptions body_for(const JoyCharacterOptions *options) {
@@ -152,7 +152,8 @@ const CommandType JOY_CREATE_CHARACTER = {"CNEW", "createCharacter", .layout = &
 
 JoyStatus joy_world_create_character(JoyWorld *world, const JoyCharacterOptions *options,
                                      JoyBody *character) {
-    return joy_submit_creation(world, (Command){&JOY_CREATE_CHARACTER, .values = options}, character);
+    return joy_submit_creation(world, (Command){&JOY_CREATE_CHARACTER, .values = options},
+                               character);
 }
 
 static const JoyLayout INPUT_LAYOUT =
@@ -229,7 +230,7 @@ static bool check_record(JoyError *error, const Character *character, const Body
            check_input(error, character->walk, character->jump, character->launch) &&
            joy_check_range(error, "velocity", character->walk.y, 0.0f, 0.0f) &&
            joy_check_vector(error, "momentum", character->momentum, MAX_SPEED) &&
-           
+
            joy_check_vector(error, "remainder", character->remainder, MAX_CHARACTER_SIZE) &&
            joy_check_vector(error, "groundNormal", character->ground_normal, 1.01f);
 }

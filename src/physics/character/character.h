@@ -1,4 +1,5 @@
-// What the rest of a world needs of characters. A character is a kinematic capsule that steers itself.
+// What the rest of a world needs of characters. A character is a kinematic capsule that steers
+// itself.
 #ifndef JOY_PHYSICS_CHARACTER_H
 #define JOY_PHYSICS_CHARACTER_H
 

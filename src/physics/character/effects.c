@@ -72,8 +72,8 @@ void joy_weigh_on_ground(Mover *mover, float gravity, float sinking, bool has_mo
     motion_add_force(motion, force, vec3_cross(arm, force));
 }
 
-// The solver never sees a character touch anything, because of its skin. The impulse is the one that
-// would stop the two closing, were the character a free mass.
+// The solver never sees a character touch anything, because of its skin. The impulse is the one
+// that would stop the two closing, were the character a free mass.
 void joy_note_character_touches(Mover *mover, JoyVec3 velocity) {
     Surroundings *around = &mover->around;
     JoyWorld *world = around->world;
@@ -89,15 +89,16 @@ void joy_note_character_touches(Mover *mover, JoyVec3 velocity) {
         Touch *touch = joy_note_touch(world, JOY_EVENT_CONTACT_START, body, around->body);
         around->is_out_of_memory |= !touch;
         const Motion *motion = motion_of(world, body);
-        JoyVec3 relative = vec3_sub(motion_velocity_at(motion, arm_to(around, motion, meeting.point)),
-                                    velocity);
+        JoyVec3 relative =
+            vec3_sub(motion_velocity_at(motion, arm_to(around, motion, meeting.point)), velocity);
         float speed = tame(float_max(vec3_dot(meeting.normal, relative), 0.0f), MAX_SPEED);
         if (touch && !touch->has_started && speed >= touch->start.speed) {
             bool is_in_order = touch->start.a.slot == obstacle->owner.slot;
             touch->start.point = vec3_tame(vec3_add(around->origin, meeting.point), MAX_COORDINATE);
             touch->start.normal = is_in_order ? meeting.normal : vec3_negate(meeting.normal);
             touch->start.speed = speed;
-            touch->start.strength = speed / (1.0f / float_max(around->body->mass, MIN_MASS) + motion->inverse_mass);
+            touch->start.strength =
+                speed / (1.0f / float_max(around->body->mass, MIN_MASS) + motion->inverse_mass);
         }
     }
 }
@@ -118,8 +119,8 @@ float joy_lift_body(Mover *mover, const Meeting *contact, float speed) {
     return speed - impulse.y * own_response;
 }
 
-// The solver brakes whatever would reach a kinematic body in its next substep, however heavy. So the
-// character must seem to flee as fast as a heavy body comes, unless it has nowhere to go.
+// The solver brakes whatever would reach a kinematic body in its next substep, however heavy. So
+// the character must seem to flee as fast as a heavy body comes, unless it has nowhere to go.
 JoyVec3 joy_felt_velocity(Mover *mover) {
     Surroundings *around = &mover->around;
     float step = around->world->settings.fixed_step;

@@ -1,5 +1,5 @@
-// What a character does to other bodies. For the solver it has infinite mass, so its own movement is
-// hidden from the solver, and acts through the bounded forces here.
+// What a character does to other bodies. For the solver it has infinite mass, so its own movement
+// is hidden from the solver, and acts through the bounded forces here.
 #ifndef JOY_PHYSICS_CHARACTER_EFFECTS_H
 #define JOY_PHYSICS_CHARACTER_EFFECTS_H
 

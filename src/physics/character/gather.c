@@ -59,8 +59,8 @@ static Owner foresee(const Surroundings *around, const Body *body, JoyPose *pose
             owner.shift = vec3_scale(level_part(other->momentum), world->settings.fixed_step);
         } else if (ground && ground->motion != 0) {
             const Motion *carrier = motion_of(world, ground);
-            owner.shift = joy_shift_in_step(world, carrier,
-                                            vec3_sub(motion->pose.position, carrier->pose.position));
+            owner.shift = joy_shift_in_step(
+                world, carrier, vec3_sub(motion->pose.position, carrier->pose.position));
         }
         pose->position = vec3_add(pose->position, owner.shift);
     } else if (motion_is_moving(motion)) {
@@ -74,9 +74,9 @@ static Owner foresee(const Surroundings *around, const Body *body, JoyPose *pose
     return owner;
 }
 
-// A dynamic body may be stopped at any moment, and a character that had counted on its leaving would
-// then crush it. So one that is not underfoot is trusted to recede only as fast as the character's
-// own ground goes.
+// A dynamic body may be stopped at any moment, and a character that had counted on its leaving
+// would then crush it. So one that is not underfoot is trusted to recede only as fast as the
+// character's own ground goes.
 static void foresee_dynamic(const Surroundings *around, const Motion *motion, Obstacle *obstacle) {
     float step = around->world->settings.fixed_step;
     Meeting meeting = joy_meet_obstacle(around, obstacle, VEC3_ZERO);
@@ -91,6 +91,9 @@ static void foresee_dynamic(const Surroundings *around, const Motion *motion, Ob
         shift = vec3_add_scaled(shift, normal, approach * step - vec3_dot(normal, shift));
     } else if (!is_light) {
         shift = joy_shift_in_step(around->world, motion, arm);
+    }
+    if (vec3_length(shift) < TREMBLE_SPEED * step) {
+        return;
     }
     obstacle->owner.shift = shift;
     obstacle->pose.position = vec3_add(obstacle->pose.position, shift);
@@ -204,12 +207,14 @@ void joy_gather_obstacles(Surroundings *around, Aabb centres) {
     }
     // A second gathering takes more than it needs, to save a third.
     bool is_first = around->box.min.x > around->box.max.x;
-    around->box = aabb_union(around->box, aabb_grow(needed, is_first ? 0.0f : 0.5f * around->reach));
+    around->box =
+        aabb_union(around->box, aabb_grow(needed, is_first ? 0.0f : 0.5f * around->reach));
     around->count = around->sorts = 0;
 
     JoyWorld *world = around->world;
     uint32_t *found = world->found.items;
-    Aabb box = {vec3_add(around->box.min, around->origin), vec3_add(around->box.max, around->origin)};
+    Aabb box = {vec3_add(around->box.min, around->origin),
+                vec3_add(around->box.max, around->origin)};
     joy_tree_settle(&world->fixed_tree);
     add_found_bodies(around, joy_find_fixed_bodies(world, box));
     joy_tree_settle(&world->moving_tree);

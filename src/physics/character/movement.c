@@ -65,7 +65,8 @@ static bool can_stand(Surroundings *around, JoyVec3 at, const Meeting *contact, 
     float run = float_min((highest - contact->point.y) * normal.y / float_max(sine, FLT_MIN),
                           2.0f * around->reach);
     for (int halves = 0; halves <= 2; halves++) {
-        if (find_top(around, contact, across, EDGE_PROBE + 0.5f * (float)halves * run, highest, footing)) {
+        if (find_top(around, contact, across, EDGE_PROBE + 0.5f * (float)halves * run, highest,
+                     footing)) {
             return true;
         }
     }
@@ -267,8 +268,8 @@ void joy_walk_character(Mover *mover, JoyVec3 move) {
     Stride plain;
     for (int stair = 0;; stair++) {
         JoyVec3 floor = mover->footing.contact.normal;
-        stride(mover, mover->at, move, mover->is_grounded && is_walkable(around, floor) ? floor : UP,
-               &plain);
+        stride(mover, mover->at, move,
+               mover->is_grounded && is_walkable(around, floor) ? floor : UP, &plain);
         if (plain.wall_count == 0 || !mover->is_grounded || stair == MAX_STAIRS ||
             !may_climb(mover, &plain)) {
             break;

@@ -26,7 +26,7 @@ typedef struct Character {
     JoyVec3 momentum;  // m/s, apart from walking: its ground's velocity, or its flight's
     JoyVec3 remainder; // level movement too small for the position to take yet
     JoyVec3 ground_normal;
-    SlotReference ground; // slot NO_INDEX in the air
+    SlotReference ground;  // slot NO_INDEX in the air
     JoyVec3 felt_velocity; // within a step: what the solver sees
 } Character;
 

@@ -17,7 +17,7 @@ static JoyVec3 give_way(Mover *mover, JoyVec3 move) {
     JoyWorld *world = around->world;
     for (uint32_t i = 0; i < around->count; i++) {
         Owner owner = around->obstacles[i].owner;
-        
+
         CapsuleCast cast = {owner.shift, vec3_sub(move, owner.shift), 1.0f, INFINITY};
         if (!(owner.sort & (OBSTACLE_DRIVEN | OBSTACLE_HEAVY)) ||
             !joy_cast_at_obstacle(around, &around->obstacles[i], &cast)) {
@@ -28,7 +28,8 @@ static JoyVec3 give_way(Mover *mover, JoyVec3 move) {
         bool is_sideways =
             fabsf(normal.y) < float_min(around->character->slope_cosine, UNDERFOOT_COSINE);
         if (is_sideways && owner.sort & OBSTACLE_HEAVY) {
-            depth *= joy_push_body(mover, &cast.hit, vec3_scale(move, 1.0f / world->settings.fixed_step));
+            depth *= joy_push_body(mover, &cast.hit,
+                                   vec3_scale(move, 1.0f / world->settings.fixed_step));
         }
         if (is_sideways && mover->is_grounded) {
             normal = vec3_scale(level_part(normal), 1.0f / (1.0f - normal.y * normal.y));
@@ -42,8 +43,7 @@ static JoyVec3 give_way(Mover *mover, JoyVec3 move) {
 // solver moves the light ones out.
 static bool must_leave(const Mover *mover, const Meeting *meeting) {
     Owner owner = meeting->owner;
-    if (!(owner.sort & OBSTACLE_DYNAMIC) ||
-        stands_on(mover, owner)) {
+    if (!(owner.sort & OBSTACLE_DYNAMIC) || stands_on(mover, owner)) {
         return true;
     }
     float foreseen = fabsf(vec3_dot(owner.shift, meeting->normal));
@@ -65,8 +65,8 @@ static bool find_deepest(Mover *mover, Meeting *deepest) {
     return is_found;
 }
 
-// Leaves what it overlaps by the shortest way, and never through still scenery. If the ways out only
-// lead into each other, as between the tiles of a floor, it rises.
+// Leaves what it overlaps by the shortest way, and never through still scenery. If the ways out
+// only lead into each other, as between the tiles of a floor, it rises.
 static void escape(Mover *mover) {
     Surroundings *around = &mover->around;
     JoyVec3 start = mover->at;
@@ -101,7 +101,8 @@ static void be_moved(Mover *mover, Character *character) {
         character->momentum = clipped(character->momentum, vec3_unit_or(wall, VEC3_ZERO));
     }
     escape(mover);
-    mover->footing.height = mover->footing.height + mover->at.y - mover->footing.contact.owner.shift.y;
+    mover->footing.height =
+        mover->footing.height + mover->at.y - mover->footing.contact.owner.shift.y;
 }
 
 // Moving itself
@@ -116,9 +117,10 @@ static void fly(Mover *mover, Character *character, float speed, float gravity) 
     if (rise > 0.0f) {
         Meeting above = joy_slide(mover, (JoyVec3){0.0f, rise, 0.0f}, OBSTACLE_ANY);
         if (above.normal.y < -CEILING_COSINE) {
-            character->momentum.y = above.owner.sort & OBSTACLE_DYNAMIC
-                                        ? joy_lift_body(mover, &above, character->momentum.y)
-                                        : float_min(character->momentum.y, above.owner.shift.y / step);
+            character->momentum.y =
+                above.owner.sort & OBSTACLE_DYNAMIC
+                    ? joy_lift_body(mover, &above, character->momentum.y)
+                    : float_min(character->momentum.y, above.owner.shift.y / step);
         }
     }
     joy_walk_character(mover, vec3_scale(character->walk, step));
@@ -196,7 +198,8 @@ static void act_on_bodies(Mover *mover, Character *character, float gravity, flo
         }
     }
     if (mover->is_grounded && ground->owner.sort & OBSTACLE_DYNAMIC) {
-        float sinking = (old_speed - character->momentum.y) / mover->around.world->settings.fixed_step;
+        float sinking =
+            (old_speed - character->momentum.y) / mover->around.world->settings.fixed_step;
         joy_weigh_on_ground(mover, gravity, sinking, has_moved);
     }
 }
@@ -205,14 +208,15 @@ static JoyPose pose_after_step(const Mover *mover, Character *character, JoyPose
     const JoyWorld *world = mover->around.world;
     JoyVec3 way = vec3_add(mover->at, character->remainder);
     JoyVec3 position = vec3_tame(vec3_add(pose.position, way), MAX_COORDINATE);
-    character->remainder = vec3_tame(level_part(vec3_sub(way, vec3_sub(position, pose.position))),
-                                     MAX_CHARACTER_SIZE);
+    character->remainder =
+        vec3_tame(level_part(vec3_sub(way, vec3_sub(position, pose.position))), MAX_CHARACTER_SIZE);
     Owner ground = mover->footing.contact.owner;
     if (mover->is_grounded && ground.sort & (OBSTACLE_DRIVEN | OBSTACLE_DYNAMIC) &&
         !(ground.sort & OBSTACLE_LIGHT)) {
-        JoyQuat turn =
-            joy_upright(joy_turn_in_step(world, &world->motions.items[motion_index_of(world, ground)]));
-        pose.quaternion = turn.y == 0.0f ? pose.quaternion : quat_normalize(quat_mul(turn, pose.quaternion));
+        JoyQuat turn = joy_upright(
+            joy_turn_in_step(world, &world->motions.items[motion_index_of(world, ground)]));
+        pose.quaternion =
+            turn.y == 0.0f ? pose.quaternion : quat_normalize(quat_mul(turn, pose.quaternion));
     }
     return (JoyPose){position, joy_upright(pose.quaternion)};
 }
@@ -225,12 +229,11 @@ static void note_ground(const Mover *mover, Character *character) {
     if (mover->is_grounded) {
         uint32_t slot = mover->footing.contact.owner.slot;
         character->flags |= CHARACTER_GROUNDED;
-        character->ground = (SlotReference){slot, mover->around.world->bodies.items[slot].generation};
+        character->ground =
+            (SlotReference){slot, mover->around.world->bodies.items[slot].generation};
         character->ground_normal = mover->footing.normal;
     }
 }
-
-
 
 static JoyVec3 velocity_between(const JoyWorld *world, JoyPose from, JoyPose to) {
     JoyVec3 way = vec3_sub(to.position, from.position);
@@ -243,13 +246,10 @@ static void aim(JoyWorld *world, const Character *character, uint32_t index, Joy
     JoyPose pose = motion->pose;
     motion->velocity = velocity_between(world, pose, target);
     motion->angular_velocity = VEC3_ZERO;
-    // The trembling of its ground must not keep the two awake.
-    if (vec3_length(motion->velocity) > (vec3_same(character->walk, VEC3_ZERO) ? SLEEP_SPEED : 0.0f)) {
+    if (motion->has_target || !vec3_same(character->felt_velocity, VEC3_ZERO) ||
+        !vec3_same(target.position, pose.position) || target.quaternion.y != pose.quaternion.y ||
+        pose.quaternion.x != 0.0f || pose.quaternion.z != 0.0f) {
         joy_wake(world, index);
-    }
-    if (motion->has_target || !vec3_same(character->felt_velocity, VEC3_ZERO) || !vec3_same(target.position, pose.position) ||
-        target.quaternion.y != pose.quaternion.y || pose.quaternion.x != 0.0f ||
-        pose.quaternion.z != 0.0f) {
         joy_set_target(world, index, target);
         joy_refit_envelope(world, index);
     }
@@ -309,7 +309,8 @@ void joy_finish_characters(JoyWorld *world) {
         uint32_t index = world->bodies.items[world->characters.records.items[i].slot].motion;
         Motion *motion = &world->motions.items[index];
         if (is_awake(world, index)) {
-            motion->velocity = velocity_between(world, world->previous_poses.items[index], motion->pose);
+            motion->velocity =
+                velocity_between(world, world->previous_poses.items[index], motion->pose);
         }
     }
 }

@@ -15,8 +15,8 @@ enum {
     OBSTACLE_DYNAMIC = 4,
     OBSTACLE_CHARACTER = 8,
     OBSTACLE_ANY = 15,
-    OBSTACLE_LIGHT = 16, // dynamic, and far lighter than the character
-    OBSTACLE_HEAVY = 32, // dynamic, and heavier than the character
+    OBSTACLE_LIGHT = 16,    // dynamic, and far lighter than the character
+    OBSTACLE_HEAVY = 32,    // dynamic, and heavier than the character
     OBSTACLE_REPORTED = 64, // it or the character reports contacts
 };
 

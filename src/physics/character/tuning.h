@@ -44,6 +44,10 @@ enum { MAX_SLIDES = 5, MAX_STAIRS = 8, MAX_ESCAPES = 4 };
 // A character pushes with at most its mass times this: about its weight, as shoes allow, m/s^2.
 static const float PUSH_ACCELERATION = 10.0f;
 
+// A dynamic body slower than this is at rest. If its trembling carried a character, neither would
+// ever sleep, m/s.
+static const float TREMBLE_SPEED = 1e-3f;
+
 // A body below this share of its mass is light: it is kicked rather than climbed.
 static const float LIGHT_SHARE = 0.25f;
 

@@ -22,9 +22,10 @@ bool joy_place_query_shape(Search *search, const JoyQueryShape *shape, Collider 
         !joy_check_placement_turn(error, shape->rotation, shape->quaternion)) {
         return false;
     }
-    *collider = (Collider){joy_shape_of_options(SHAPE_OPTIONS_OF(shape)),
-                           {shape->position, joy_placement_turn(shape->rotation, shape->quaternion)},
-                           {.category = UINT32_MAX, .mask = search->options.mask}};
+    *collider =
+        (Collider){joy_shape_of_options(SHAPE_OPTIONS_OF(shape)),
+                   {shape->position, joy_placement_turn(shape->rotation, shape->quaternion)},
+                   {.category = UINT32_MAX, .mask = search->options.mask}};
     uint32_t type = collider->shape.type;
     if (type == JOY_SHAPE_PLANE || type > SHAPE_COMPOUND) {
         joy_fail(error, JOY_INVALID_ARGUMENT, "shape",
@@ -72,8 +73,9 @@ static Wide entries_of(const Search *search, const TreeNode *node) {
             exit = wide_min(exit, wide_max(low, high));
         }
     }
-    return search->is_still ? wide_sqrt(entry)
-                            : wide_select(wide_less_equal(entry, exit), entry, wide_splat(INFINITY));
+    return search->is_still
+               ? wide_sqrt(entry)
+               : wide_select(wide_less_equal(entry, exit), entry, wide_splat(INFINITY));
 }
 
 static void visit_slot(Search *search, uint32_t slot, float entry) {

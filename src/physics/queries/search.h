@@ -39,7 +39,8 @@ bool joy_place_query_shape(Search *search, const JoyQueryShape *shape, Collider 
 
 // The pairs of parts that count between such a collider and a body.
 static inline uint32_t parts_sought(const JoyQueryOptions *options) {
-    return PARTS_SOLID | PARTS_IGNORE_TARGET_MASK | (options->include_sensors ? PARTS_B_SENSES : 0U);
+    return PARTS_SOLID | PARTS_IGNORE_TARGET_MASK |
+           (options->include_sensors ? PARTS_B_SENSES : 0U);
 }
 
 static inline JoyQueryOptions options_or_defaults(const JoyQueryOptions *options) {
@@ -51,7 +52,8 @@ JOY_INLINE bool is_sought(const JoyQueryOptions *options, const Body *body) {
     return body->any_category & options->mask && (body->has_solid || options->include_sensors);
 }
 
-JOY_INLINE bool is_ignored(const JoyWorld *world, const JoyQueryOptions *options, const Body *body) {
+JOY_INLINE bool is_ignored(const JoyWorld *world, const JoyQueryOptions *options,
+                           const Body *body) {
     for (uint32_t i = 0; i < options->ignore_count; i++) {
         if (body_of(world, options->ignore[i]) == body) {
             return true;

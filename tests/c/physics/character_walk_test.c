@@ -9,8 +9,8 @@ static void check_smooth_run(JoyWorld *world, JoyBody person, JoyVec3 velocity, 
     JoyVec3 start = position_of(world, person);
     for (int step = 1; step <= steps; step++) {
         RUN_GROUNDED(world, person, 1);
-        CHECK_VECTOR(position_of(world, person), vec3_add_scaled(start, velocity, (float)step * STEP),
-                     5e-4);
+        CHECK_VECTOR(position_of(world, person),
+                     vec3_add_scaled(start, velocity, (float)step * STEP), 5e-4);
     }
 }
 
@@ -148,7 +148,8 @@ TEST(a_character_slides_down_a_steep_slope_as_on_ice_and_cannot_jump_from_it) {
             run(world, 1);
             CHECK(!state_of(world, person).grounded);
         }
-        CHECK_NEAR(start - position_of(world, person).y, 0.5 * GRAVITY * sin(angle) * sin(angle), 0.02);
+        CHECK_NEAR(start - position_of(world, person).y, 0.5 * GRAVITY * sin(angle) * sin(angle),
+                   0.02);
         joy_world_destroy(world);
     }
 }
@@ -161,7 +162,8 @@ TEST(a_character_runs_up_and_down_stairs_on_the_ground_at_full_speed) {
             double rise = i < 3 ? 0.18 : 0.28;
             JoyWorld *world = floored(stuff);
             for (int stair = 0; stair < 8; stair++) {
-                add_made_of(world, stuff, block(xyz(1 + 0.3 * stair, 0, -2), xyz(9, rise * (stair + 1), 2)));
+                add_made_of(world, stuff,
+                            block(xyz(1 + 0.3 * stair, 0, -2), xyz(9, rise * (stair + 1), 2)));
             }
             JoyBody person = add_person(world, 0, 0, 0);
             walk(world, person, speed, 0);
@@ -182,8 +184,8 @@ TEST(a_character_steps_over_a_slanted_kerb_a_log_and_a_thin_board) {
         log.radius = 0.12f;
         log.half_height = 3.0f;
         log.rotation.x = (float)(JOY_PI / 2);
-        const JoyBodyOptions things[] = {ramp(xyz(1, 0, 0), 55 * DEGREES, 0.25 / sin(55 * DEGREES)), log,
-                                         block(xyz(1, 0, -3), xyz(1.002, 0.25, 3))};
+        const JoyBodyOptions things[] = {ramp(xyz(1, 0, 0), 55 * DEGREES, 0.25 / sin(55 * DEGREES)),
+                                         log, block(xyz(1, 0, -3), xyz(1.002, 0.25, 3))};
         add(world, things[i % 3]);
         JoyBody person = add_person(world, 0, 0, 0);
         walk(world, person, i < 3 ? 1 : 5, 0);
@@ -379,11 +381,13 @@ TEST(a_character_that_roams_through_clutter_never_enters_it_or_jumps_ahead) {
         JoyWorld *world = earth();
         add_terrain(world, 0.8f, hills);
         for (int i = 0; i < 60; i++) {
-            JoyBodyOptions thing = shaped(JOY_SHAPE_BOX, 0.0f, vec3_mul(random_vector(1), xyz(6, 1, 6)));
+            JoyBodyOptions thing =
+                shaped(JOY_SHAPE_BOX, 0.0f, vec3_mul(random_vector(1), xyz(6, 1, 6)));
             thing.half_extents = vec3_add(vec3_abs(random_vector(0.8f)), vec3_splat(0.05f));
             thing.rotation = random_vector(3);
             if (i % 4 == 3) {
-                static const JoyShapeType ROUND[] = {JOY_SHAPE_SPHERE, JOY_SHAPE_CAPSULE, JOY_SHAPE_CYLINDER};
+                static const JoyShapeType ROUND[] = {JOY_SHAPE_SPHERE, JOY_SHAPE_CAPSULE,
+                                                     JOY_SHAPE_CYLINDER};
                 thing.shape = ROUND[i / 4 % 3];
             }
             add_made_of(world, (Stuff)(i % 4 % 3), thing);

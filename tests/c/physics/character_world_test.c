@@ -19,7 +19,8 @@ TEST(a_character_keeps_its_spot_on_a_lift_that_reverses) {
     FOR_EACH_STUFF(stuff) {
         for (int by_target = 0; by_target < 2; by_target++) {
             JoyWorld *world = earth();
-            JoyBody lift = add_made_of(world, stuff, kinematic(block(xyz(-2, -1, -2), xyz(2, 0, 2))));
+            JoyBody lift =
+                add_made_of(world, stuff, kinematic(block(xyz(-2, -1, -2), xyz(2, 0, 2))));
             JoyBody person = add_person(world, 0.5, 0, 0.2);
             for (int step = 0; step < 1200; step++) {
                 JoyVec3 velocity = xyz(step / 170 % 2 ? 3 : -3, step / 100 % 2 ? -2 : 2, 0);
@@ -45,7 +46,8 @@ TEST(a_turntable_carries_a_character_round_and_turns_it) {
         JoyBody person = add_person(world, 2, 0, 0);
         RUN_GROUNDED(world, person, 600);
         CHECK_VECTOR(position_of(world, person), xyz(2 * cos(10), STANDING, -2 * sin(10)), 2e-3);
-        CHECK_NEAR(fabs(quat_dot(quaternion_of(world, person), joy_quat_from_euler(xyz(0, 10, 0)))), 1, 1e-5);
+        CHECK_NEAR(fabs(quat_dot(quaternion_of(world, person), joy_quat_from_euler(xyz(0, 10, 0)))),
+                   1, 1e-5);
         joy_world_destroy(world);
     }
 }
@@ -74,7 +76,8 @@ TEST(characters_ride_side_by_side_in_a_fast_carriage_and_land_where_they_jumped)
 TEST(a_door_that_slides_past_drags_nothing_and_one_that_closes_pushes) {
     FOR_EACH_STUFF(stuff) {
         JoyWorld *world = sleepy_floored();
-        JoyBody door = add_made_of(world, stuff, kinematic(block(xyz(0.3, 0, -6), xyz(0.35, 2.5, 6))));
+        JoyBody door =
+            add_made_of(world, stuff, kinematic(block(xyz(0.3, 0, -6), xyz(0.35, 2.5, 6))));
         JoyBody person = add_person(world, 0, 0, 0);
         CHECK_OK(joy_world_set_body_velocity(world, door, xyz(0, 0, 2)));
         RUN_GROUNDED(world, person, 120);
@@ -110,13 +113,15 @@ TEST(characters_block_each_other_slide_past_and_part_if_they_start_together) {
     JoyWorld *world = floored(STUFF_BOX);
     JoyBody people[6];
     for (int i = 0; i < 6; i++) {
-        people[i] = add_person(world, i >= 4 ? 0 : 4 * (i % 2), 0, 5 * (i >> 1) + (i == 3 ? 0.2 : 0));
+        people[i] =
+            add_person(world, i >= 4 ? 0 : 4 * (i % 2), 0, 5 * (i >> 1) + (i == 3 ? 0.2 : 0));
         walk(world, people[i], i >= 4 ? 0 : i % 2 ? -3 : 3, 0);
     }
     for (int step = 0; step < 120; step++) {
         run(world, 1);
         for (int i = 0; i < 6; i += 2) {
-            CHECK(vec3_length(vec3_sub(position_of(world, people[i]), position_of(world, people[i + 1]))) > 0.6);
+            CHECK(vec3_length(vec3_sub(position_of(world, people[i]),
+                                       position_of(world, people[i + 1]))) > 0.6);
             CHECK_NEAR(feet_of(world, people[i]), 0.0, 1e-3);
         }
     }
@@ -127,7 +132,8 @@ TEST(characters_block_each_other_slide_past_and_part_if_they_start_together) {
 
 // Sliding takes 0.25 g for each kilogram, and a character has 10 N for each of its own.
 TEST(a_character_pushes_what_its_mass_allows) {
-    static const float MASSES[][2] = {{80, 1}, {80, 30}, {80, 200}, {80, 400}, {400, 400}, {80, 1e5f}};
+    static const float MASSES[][2] = {{80, 1},   {80, 30},   {80, 200},
+                                      {80, 400}, {400, 400}, {80, 1e5f}};
     for (size_t i = 0; i < COUNT_OF(MASSES); i++) {
         JoyWorld *world = sleepy_floored();
         JoyBody crate = add(world, cube(MASSES[i][1], xyz(0.5 + GIRTH, 0.5, 0)));
@@ -189,7 +195,8 @@ TEST(a_character_does_not_crush_a_crate_against_a_wall) {
 TEST(a_character_kicks_a_ball_but_climbs_a_heavy_or_jammed_slab) {
     for (int i = 0; i < 3; i++) {
         JoyWorld *world = floored(STUFF_BOX);
-        JoyBodyOptions thing = i == 0 ? ball(0.4f, xyz(1, 0.11, 0)) : cube(i == 1 ? 500 : 5, xyz(1.5, 0.1, 0));
+        JoyBodyOptions thing =
+            i == 0 ? ball(0.4f, xyz(1, 0.11, 0)) : cube(i == 1 ? 500 : 5, xyz(1.5, 0.1, 0));
         thing.radius = 0.11f;
         thing.half_extents.y = 0.1f;
         JoyBody body = add(world, thing);
@@ -205,7 +212,8 @@ TEST(a_character_kicks_a_ball_but_climbs_a_heavy_or_jammed_slab) {
         }
         CHECK_NEAR(highest, i == 0 ? 0.0 : 0.2, 0.01);
         CHECK(position_of(world, person).x > 3.7);
-        CHECK(i == 0 ? position_of(world, body).x > 3.9 : fabs(position_of(world, body).x - 1.5) < 0.02);
+        CHECK(i == 0 ? position_of(world, body).x > 3.9
+                     : fabs(position_of(world, body).x - 1.5) < 0.02);
         joy_world_destroy(world);
     }
 }
@@ -223,7 +231,8 @@ TEST(a_heavy_body_shoves_a_character_and_a_light_one_does_not) {
         // It resists with 800 N standing, and as much again walking.
         CHECK(heavy ? velocity_of(world, body).x > 4.1 && velocity_of(world, body).x < 4.7
                     : fabs(velocity_of(world, body).x) < 0.01);
-        CHECK_NEAR(position_of(world, person).x, heavy ? position_of(world, body).x + 0.5 + GIRTH : 0, 0.01);
+        CHECK_NEAR(position_of(world, person).x,
+                   heavy ? position_of(world, body).x + 0.5 + GIRTH : 0, 0.01);
         joy_world_destroy(world);
     }
 }
@@ -255,7 +264,10 @@ TEST(a_character_tips_a_plank_and_rests_on_crates_of_any_mass) {
     JoyBody crates[3];
     JoyBody riders[3];
     for (int i = 0; i < 3; i++) {
-        crates[i] = add(world, cube(i == 0 ? 1.0f : i == 1 ? 20.0f : 500.0f, xyz(5 + 3 * i, 0.5, 0)));
+        crates[i] = add(world, cube(i == 0   ? 1.0f
+                                    : i == 1 ? 20.0f
+                                             : 500.0f,
+                                    xyz(5 + 3 * i, 0.5, 0)));
         riders[i] = add_person(world, 5.2 + 3 * i, 1.3, 0.1);
     }
     run(world, 240);
@@ -309,7 +321,8 @@ TEST(a_sensor_detects_a_character_and_does_not_block_it) {
 TEST(a_character_reports_its_landing_and_the_wall_that_it_meets_once_each) {
     for (int own = 0; own < 2; own++) {
         JoyWorld *world = earth();
-        JoyBodyOptions things[] = {block(xyz(-9, -1, -9), xyz(9, 0, 9)), block(xyz(3, 0, -9), xyz(4, 3, 9))};
+        JoyBodyOptions things[] = {block(xyz(-9, -1, -9), xyz(9, 0, 9)),
+                                   block(xyz(3, 0, -9), xyz(4, 3, 9))};
         things[0].contacts = things[1].contacts = !own;
         JoyBody bodies[] = {add_made_of(world, STUFF_MESH, things[0]), add(world, things[1])};
         JoyCharacterOptions options = person_at(xyz(0, STANDING + 2, 0));
@@ -383,7 +396,8 @@ TEST(a_character_can_be_teleported_turned_moved_resized_and_disabled) {
     CHECK_OK(joy_world_move_kinematic(world, person, (JoyPlacement){.position = &spot}));
     run(world, 2);
     walk(world, person, 6, 0);
-    CHECK_OK(joy_world_move_kinematic(world, person, (JoyPlacement){.rotation = &(JoyVec3){0.3f, 1, 0}}));
+    CHECK_OK(joy_world_move_kinematic(world, person,
+                                      (JoyPlacement){.rotation = &(JoyVec3){0.3f, 1, 0}}));
     RUN_GROUNDED(world, person, 1);
     CHECK_VECTOR(position_of(world, person), xyz(20.1, STANDING, 0), 1e-4);
     CHECK_VECTOR(rotation_of(world, person), xyz(0, 1, 0), 1e-5);
@@ -421,7 +435,8 @@ TEST(bad_character_options_and_input_are_refused_by_name) {
                                         {.has_vertical_velocity = true, .vertical_velocity = 1e9f}};
     CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[0]), "velocity");
     CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[1]), "jump");
-    CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[2]), "verticalVelocity");
+    CHECK_REFUSED(world, joy_world_set_character_input(world, person, &inputs[2]),
+                  "verticalVelocity");
     static const char *const PATHS[] = {"shape", "kinematic", "sensor", "radius"};
     for (int i = 0; i < 4; i++) {
         JoyBodyOptions options = options_of(world, person);
@@ -434,10 +449,13 @@ TEST(bad_character_options_and_input_are_refused_by_name) {
 
     JoyCharacterState state;
     CHECK_OK(joy_world_remove_body(world, person));
-    CHECK(joy_world_set_character_input(world, person, &(JoyCharacterInput){0}) == JOY_UNKNOWN_HANDLE);
+    CHECK(joy_world_set_character_input(world, person, &(JoyCharacterInput){0}) ==
+          JOY_UNKNOWN_HANDLE);
     JoyBody crate = add(world, cube(1.0f, VEC3_ZERO));
-    CHECK_REFUSED(world, joy_world_set_character_input(world, crate, &(JoyCharacterInput){0}), "character");
-    CHECK(!joy_world_character_state(world, crate, &state) && !joy_world_character_state(world, person, &state));
+    CHECK_REFUSED(world, joy_world_set_character_input(world, crate, &(JoyCharacterInput){0}),
+                  "character");
+    CHECK(!joy_world_character_state(world, crate, &state) &&
+          !joy_world_character_state(world, person, &state));
     joy_world_destroy(world);
 }
 
@@ -493,7 +511,8 @@ TEST(characters_have_the_same_future_after_a_restore_a_load_and_a_replay) {
     CHECK(hash_of(copy) == hash);
 
     CHECK_OK(joy_world_restore(world, checkpoint));
-    CHECK(joy_world_find_body(world, 2).id == second.id && state_of(world, second).ground_normal.y > 0);
+    CHECK(joy_world_find_body(world, 2).id == second.id &&
+          state_of(world, second).ground_normal.y > 0);
     play_yard(world, 50);
     CHECK(hash_of(world) == hash && joy_world_find_body(world, 2).id == newcomer.id);
 
@@ -515,7 +534,8 @@ TEST(characters_have_the_same_future_after_a_restore_a_load_and_a_replay) {
 }
 
 TEST(a_save_with_any_word_of_its_characters_damaged_is_refused_or_usable) {
-    static const uint32_t WORDS[] = {0, 1, 5, 0x7f7fffff, 0xff7fffff, 0x7fc00000, 0xffffffff, 0x49700000};
+    static const uint32_t WORDS[] = {0,          1,          5,          0x7f7fffff,
+                                     0xff7fffff, 0x7fc00000, 0xffffffff, 0x49700000};
     JoyWorld *world = busy_yard();
     play_yard(world, 41);
     JoyBytes saved = save_at(world, NULL);

@@ -50,8 +50,9 @@ static inline JoyBodyOptions block(JoyVec3 low, JoyVec3 high) {
 
 // Its top rises toward +X from the line through `foot`, for `length` along the slope.
 static inline JoyBodyOptions ramp(JoyVec3 foot, double angle, double length) {
-    JoyBodyOptions options = cube(0.0f, vec3_add(foot, xyz(0.5 * (length * cos(angle) + sin(angle)),
-                                                           0.5 * (length * sin(angle) - cos(angle)), 0)));
+    JoyBodyOptions options =
+        cube(0.0f, vec3_add(foot, xyz(0.5 * (length * cos(angle) + sin(angle)),
+                                      0.5 * (length * sin(angle) - cos(angle)), 0)));
     options.half_extents = xyz(0.5 * length, 0.5, 40);
     options.rotation.z = (float)angle;
     return options;
@@ -107,7 +108,8 @@ static inline double feet_of(const JoyWorld *world, JoyBody character) {
     }
 
 // A heightfield of 41 by 41 points, `spacing` apart, around the origin.
-static inline JoyBody add_terrain(JoyWorld *world, float spacing, double (*height)(double x, double z)) {
+static inline JoyBody add_terrain(JoyWorld *world, float spacing,
+                                  double (*height)(double x, double z)) {
     float heights[41 * 41];
     for (int row = 0; row < 41; row++) {
         for (int column = 0; column < 41; column++) {
@@ -117,8 +119,8 @@ static inline JoyBody add_terrain(JoyWorld *world, float spacing, double (*heigh
     }
     JoyShape *shape;
     JoyError error;
-    CHECK_OK(joy_shape_create_heightfield(&(JoyHeightGrid){spacing, spacing, 41, 41, heights, 41 * 41},
-                                          &shape, &error));
+    CHECK_OK(joy_shape_create_heightfield(
+        &(JoyHeightGrid){spacing, spacing, 41, 41, heights, 41 * 41}, &shape, &error));
     return add_shared(world, joy_body_defaults(), shape);
 }
 

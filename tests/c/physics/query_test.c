@@ -12,7 +12,8 @@ static JoyQueryShape query_shape(JoyShapeType type, JoyVec3 position) {
     return shape;
 }
 
-static JoyHit cast(JoyWorld *world, JoyQueryShape shape, JoyVec3 to, const JoyQueryOptions *options) {
+static JoyHit cast(JoyWorld *world, JoyQueryShape shape, JoyVec3 to,
+                   const JoyQueryOptions *options) {
     JoyHit hit;
     CHECK_OK(joy_world_shape_cast(world, &shape, to, options, &hit));
     return hit;
@@ -69,8 +70,8 @@ TEST(every_query_finds_the_part_that_its_options_ask_for) {
             CHECK_VECTOR(hits[i].normal, xyz(-1, 0, 0), 1e-3);
         }
         for (uint32_t other = 0; other < 3; other++) {
-            CHECK(overlap(world, query_shape(JOY_SHAPE_SPHERE, xyz(2 * other, 0, 0)), &asks[part]).count ==
-                  (other >= part));
+            CHECK(overlap(world, query_shape(JOY_SHAPE_SPHERE, xyz(2 * other, 0, 0)), &asks[part])
+                      .count == (other >= part));
         }
     }
     joy_world_destroy(world);
@@ -134,15 +135,17 @@ TEST(lists_put_the_body_made_first_ahead_and_may_be_handed_back_to_ignore) {
     }
     CHECK(closest(world, xyz(9, 0, 0), 3.5f, NULL).body.id == bodies[2].id);
     CHECK(closest(world, xyz(9, 0, 0), 3.49f, NULL).body.id == 0.0);
-    CHECK(cast(world, query_shape(JOY_SHAPE_SPHERE, xyz(9, 0, 0)), VEC3_ZERO, NULL).body.id == bodies[2].id);
+    CHECK(cast(world, query_shape(JOY_SHAPE_SPHERE, xyz(9, 0, 0)), VEC3_ZERO, NULL).body.id ==
+          bodies[2].id);
     joy_world_destroy(world);
 }
 
 static double ripples(double x, double z) { return sin(x) * cos(z) - 6.0; }
 
 static JoyShape *random_shared(uint32_t kind) {
-    return kind == 0 ? three_cubes()
-                     : box_made_of((Stuff)kind, vec3_add(vec3_abs(random_vector(1)), vec3_splat(0.1f)));
+    return kind == 0
+               ? three_cubes()
+               : box_made_of((Stuff)kind, vec3_add(vec3_abs(random_vector(1)), vec3_splat(0.1f)));
 }
 
 static const JoyShapeType PRIMITIVES[] = {JOY_SHAPE_BOX, JOY_SHAPE_SPHERE, JOY_SHAPE_CAPSULE,
@@ -161,7 +164,8 @@ static JoyWorld *random_scene(JoyBody *bodies) {
         options.category = 1U << random_below(3);
         options.sensor = i % 11 == 0;
         options.enabled = i % 13 != 0;
-        bodies[i] = i % 5 == 0 ? add_shared(world, options, random_shared(i % 3)) : add(world, options);
+        bodies[i] =
+            i % 5 == 0 ? add_shared(world, options, random_shared(i % 3)) : add(world, options);
     }
     run(world, 5);
     for (uint32_t i = 2; i < SCENE_BODIES; i += 7) {
@@ -183,25 +187,29 @@ typedef struct Asked {
 static float answer_of(JoyWorld *world, JoyBody handle, const Asked *asked, Question question) {
     const JoyQueryOptions *options = &asked->options;
     const JoyQueryShape *shape = &asked->shape;
-    if (!options_of(world, handle).enabled || !(body_of(world, handle)->any_category & options->mask) || handle.id == options->ignore[0].id) {
+    if (!options_of(world, handle).enabled ||
+        !(body_of(world, handle)->any_category & options->mask) ||
+        handle.id == options->ignore[0].id) {
         return -1.0f;
     }
     Collider target = collider_of(world, body_of(world, handle));
     Collider moving = {joy_shape_of_options(SHAPE_OPTIONS_OF(shape)),
                        {shape->position, joy_placement_turn(shape->rotation, shape->quaternion)},
                        {.category = UINT32_MAX, .mask = options->mask}};
-    uint32_t which = PARTS_SOLID | PARTS_IGNORE_TARGET_MASK | (options->include_sensors ? PARTS_B_SENSES : 0U);
+    uint32_t which =
+        PARTS_SOLID | PARTS_IGNORE_TARGET_MASK | (options->include_sensors ? PARTS_B_SENSES : 0U);
     Ray ray;
     double length;
     CHECK(ray_along((JoyRay){shape->position, asked->to}, &ray, &length));
     PartHit hit = {0};
-    bool is_hit = question == ASK_RAY
-                      ? joy_cast_ray_parts(&target, &ray, options->mask, options->include_sensors, false, &hit)
-                  : question == ASK_CAST
-                      ? joy_cast_parts(&moving, ray.direction, ray.limit, &target, which, true, &hit)
-                  : question == ASK_POINT
-                      ? joy_closest_point_parts(&target, ray.origin, 2.0f, options->mask, options->include_sensors, &hit)
-                      : joy_overlap_parts(&moving, &target, which);
+    bool is_hit =
+        question == ASK_RAY ? joy_cast_ray_parts(&target, &ray, options->mask,
+                                                 options->include_sensors, false, &hit)
+        : question == ASK_CAST
+            ? joy_cast_parts(&moving, ray.direction, ray.limit, &target, which, true, &hit)
+        : question == ASK_POINT ? joy_closest_point_parts(&target, ray.origin, 2.0f, options->mask,
+                                                          options->include_sensors, &hit)
+                                : joy_overlap_parts(&moving, &target, which);
     return is_hit ? hit.distance : -1.0f;
 }
 
@@ -223,7 +231,9 @@ static uint32_t ask_every_body(JoyWorld *world, const JoyBody *bodies, const Ask
     return count;
 }
 
-static bool is_same_hit(JoyHit a, JoyHit b) { return a.body.id == b.body.id && a.distance == b.distance; }
+static bool is_same_hit(JoyHit a, JoyHit b) {
+    return a.body.id == b.body.id && a.distance == b.distance;
+}
 
 TEST(queries_agree_with_asking_every_body_and_change_nothing) {
     JoyBody bodies[SCENE_BODIES];
@@ -232,11 +242,13 @@ TEST(queries_agree_with_asking_every_body_and_change_nothing) {
     JoyShape *shared[] = {random_shared(0), random_shared(1)};
     uint32_t totals[4] = {0};
     for (uint32_t i = 0; i < 240; i++) {
-        Asked asked = {query_shape(i % 6 < 4 ? PRIMITIVES[i % 6] : JOY_SHAPE_SHARED, random_vector(9))};
+        Asked asked = {
+            query_shape(i % 6 < 4 ? PRIMITIVES[i % 6] : JOY_SHAPE_SHARED, random_vector(9))};
         asked.shape.shared = shared[i % 2];
         asked.shape.rotation = random_vector(3);
         asked.to = i % 5 ? random_vector(9) : vec3_add(asked.shape.position, xyz(0, -12, 0));
-        asked.options = (JoyQueryOptions){1 + random_below(7), &bodies[i % SCENE_BODIES], 1, i % 4 == 0};
+        asked.options =
+            (JoyQueryOptions){1 + random_below(7), &bodies[i % SCENE_BODIES], 1, i % 4 == 0};
         JoyVec3 from = asked.shape.position;
         JoyHit expected[SCENE_BODIES];
 
@@ -278,10 +290,14 @@ TEST(queries_agree_with_asking_every_body_and_change_nothing) {
 TEST(bad_query_shapes_are_refused_by_name) {
     JoyWorld *world = floored(STUFF_BOX);
     JoyShape *mesh = box_made_of(STUFF_MESH, xyz(1, 1, 1));
-    static const char *const PATHS[] = {"halfExtents", "radius", "position", "quaternion", "shape", "shape", "shape"};
+    static const char *const PATHS[] = {"halfExtents", "radius", "position", "quaternion",
+                                        "shape",       "shape",  "shape"};
     JoyQueryShape shapes[7];
     for (int i = 0; i < 7; i++) {
-        shapes[i] = query_shape(i == 1 ? JOY_SHAPE_SPHERE : i < 5 ? JOY_SHAPE_BOX : JOY_SHAPE_SHARED, VEC3_ZERO);
+        shapes[i] = query_shape(i == 1  ? JOY_SHAPE_SPHERE
+                                : i < 5 ? JOY_SHAPE_BOX
+                                        : JOY_SHAPE_SHARED,
+                                VEC3_ZERO);
     }
     shapes[0].half_extents.z = shapes[3].quaternion.w = 0.0f;
     shapes[1].radius = shapes[2].position.x = NAN;
@@ -290,7 +306,8 @@ TEST(bad_query_shapes_are_refused_by_name) {
     JoyHit hit;
     JoyBodyList list;
     for (int i = 0; i < 7; i++) {
-        CHECK_REFUSED(world, joy_world_shape_cast(world, &shapes[i], VEC3_ZERO, NULL, &hit), PATHS[i]);
+        CHECK_REFUSED(world, joy_world_shape_cast(world, &shapes[i], VEC3_ZERO, NULL, &hit),
+                      PATHS[i]);
         CHECK_REFUSED(world, joy_world_overlap(world, &shapes[i], NULL, &list), PATHS[i]);
     }
     shapes[0] = joy_query_shape_defaults();
@@ -347,7 +364,8 @@ TEST(debug_lines_draw_the_shapes_contacts_and_joints_that_are_asked_for) {
     lines = lines_of(world, (JoyDebugOptions){.contacts = true});
     CHECK(lines.line_count == 4);
     for (uint32_t i = 0; i < 8; i++) {
-        CHECK_VECTOR(vec3_abs(vec3_sub(lines.positions[i], xyz(3, 0, 0))), xyz(0.5, i % 2 * 0.1, 0.5), 1e-3);
+        CHECK_VECTOR(vec3_abs(vec3_sub(lines.positions[i], xyz(3, 0, 0))),
+                     xyz(0.5, i % 2 * 0.1, 0.5), 1e-3);
     }
     CHECK(lines_of(world, (JoyDebugOptions){.joints = true}).line_count == 0);
     CHECK(lines_of(world, joy_debug_defaults()).line_count == 28);
