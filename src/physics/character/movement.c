@@ -290,6 +290,9 @@ void joy_walk_character(Mover *mover, JoyVec3 move) {
         float cosine = character->slope_cosine;
         float ridge = 2.0f * whole_length * sqrtf(1.0f - cosine * cosine) / cosine;
         descend(mover, float_max(character->step_height, ridge) + 2.0f * GROUND_REACH, highest);
+        // Ground that takes a long slide to reach is fallen to, or the character would dart aside.
+        float aside = vec3_length(level_part(vec3_sub(mover->at, plain.end)));
+        mover->is_grounded &= aside <= 0.5f * whole_length + GROUND_REACH;
         mover->at = mover->is_grounded ? mover->at : plain.end;
     }
 }

@@ -204,19 +204,24 @@ static void act_on_bodies(Mover *mover, Character *character, float gravity, flo
     }
 }
 
+static JoyQuat turned_by_ground(const JoyWorld *world, Owner ground, JoyQuat quaternion) {
+    const Motion *motion = &world->motions.items[motion_index_of(world, ground)];
+    float least = ground.sort & OBSTACLE_DYNAMIC ? TREMBLE_SPEED : 0.0f;
+    if (ground.sort & (OBSTACLE_LIGHT | OBSTACLE_CHARACTER) ||
+        fabsf(motion->angular_velocity.y) <= least) {
+        return quaternion;
+    }
+    return quat_normalize(quat_mul(joy_upright(joy_turn_in_step(world, motion)), quaternion));
+}
+
 static JoyPose pose_after_step(const Mover *mover, Character *character, JoyPose pose) {
     const JoyWorld *world = mover->around.world;
     JoyVec3 way = vec3_add(mover->at, character->remainder);
     JoyVec3 position = vec3_tame(vec3_add(pose.position, way), MAX_COORDINATE);
     character->remainder =
         vec3_tame(level_part(vec3_sub(way, vec3_sub(position, pose.position))), MAX_CHARACTER_SIZE);
-    Owner ground = mover->footing.contact.owner;
-    if (mover->is_grounded && ground.sort & (OBSTACLE_DRIVEN | OBSTACLE_DYNAMIC) &&
-        !(ground.sort & OBSTACLE_LIGHT)) {
-        JoyQuat turn = joy_upright(
-            joy_turn_in_step(world, &world->motions.items[motion_index_of(world, ground)]));
-        pose.quaternion =
-            turn.y == 0.0f ? pose.quaternion : quat_normalize(quat_mul(turn, pose.quaternion));
+    if (mover->is_grounded) {
+        pose.quaternion = turned_by_ground(world, mover->footing.contact.owner, pose.quaternion);
     }
     return (JoyPose){position, joy_upright(pose.quaternion)};
 }

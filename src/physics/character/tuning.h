@@ -45,7 +45,7 @@ enum { MAX_SLIDES = 5, MAX_STAIRS = 8, MAX_ESCAPES = 4 };
 static const float PUSH_ACCELERATION = 10.0f;
 
 // A dynamic body slower than this is at rest. If its trembling carried a character, neither would
-// ever sleep, m/s.
+// ever sleep, m/s and rad/s.
 static const float TREMBLE_SPEED = 1e-3f;
 
 // A body below this share of its mass is light: it is kicked rather than climbed.

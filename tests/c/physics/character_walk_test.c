@@ -410,7 +410,9 @@ TEST(a_character_that_roams_through_clutter_never_enters_it_or_jumps_ahead) {
             JoyBodyList touched;
             CHECK_OK(joy_world_overlap(world, &capsule, &others, &touched));
             CHECK(touched.count == 0 && capsule.position.y > -0.2);
-            CHECK(vec3_length(vec3_sub(capsule.position, before)) < 0.7);
+            // It walks 0.1 m in a step. Sliding off something may add to that, but not double it.
+            JoyVec3 moved = vec3_sub(capsule.position, before);
+            CHECK(hypot(moved.x, moved.z) < 0.2 && fabsf(moved.y) < 0.7f);
         }
         joy_world_destroy(world);
     }

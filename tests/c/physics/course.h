@@ -64,6 +64,19 @@ static inline JoyWorld *floored(Stuff stuff) {
     return world;
 }
 
+static inline JoyBodyOptions kinematic(JoyBodyOptions options) {
+    options.kinematic = true;
+    return options;
+}
+
+static inline JoyWorld *sleepy_floored(void) {
+    JoyWorldOptions options = joy_world_defaults();
+    options.sleep = true;
+    JoyWorld *world = world_with(options);
+    add(world, block(xyz(-50, -1, -50), xyz(50, 0, 50)));
+    return world;
+}
+
 static inline JoyCharacterOptions person_at(JoyVec3 position) {
     JoyCharacterOptions options = joy_character_defaults();
     options.position = position;
