@@ -40,7 +40,7 @@ static void visit_solid(Visit *visit, const Piece *piece) {
     JoyPose pose = {vec3_sub(piece->pose.position, visitor->position), piece->pose.quaternion};
     Patch patch;
     joy_collide(&piece->shape, &pose, visitor->shape, &visitor->turn, visit->reach.most, &patch);
-    if (patch.count > 0 && visit->a->shape.type == SHAPE_COMPOUND) {
+    if (patch.count > 0) {
         joy_smooth_graze(&piece->shape, &pose, visitor->shape, &visitor->turn.quaternion,
                          visit->reach.drift, visit->reach.most, &patch);
     }

@@ -59,6 +59,22 @@ TEST(shapes_of_any_size_slide_over_flush_solids_without_a_bump) {
     }
 }
 
+TEST(a_compound_slides_over_flush_solids_without_a_bump) {
+    for (Tile tile = 0; tile < TILE_KINDS; tile++) {
+        JoyWorld *world = tiled_world(tile);
+        JoyPartOptions parts[] = {box_part(xyz(0.2, 0, 0), xyz(0.2, 0.25, 0.3)),
+                                  box_part(xyz(-0.2, 0, 0), xyz(0.2, 0.25, 0.3))};
+        JoyBodyOptions options = sharing(compound_with(parts, 2), 5, xyz(0, 0.25, 0.1));
+        options.friction = 0;
+        JoyBody body = add_owning(world, thrown(options, xyz(10, 0, 0)));
+        for (int step = 0; step < 120; step++) {
+            run(world, 1);
+            CHECK_VECTOR(velocity_of(world, body), xyz(10, 0, 0), 0.05);
+        }
+        joy_world_destroy(world);
+    }
+}
+
 TEST(a_shape_that_lands_at_speed_on_flush_solids_keeps_its_speed) {
     for (int trial = 0; trial < SEAM_ROUNDS * TILE_KINDS * SLIDER_KINDS; trial++) {
         JoyWorld *world = tiled_world((Tile)(trial % TILE_KINDS));
