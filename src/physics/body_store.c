@@ -185,7 +185,7 @@ static void free_motion(JoyWorld *world, uint32_t index) {
 
 // Every edit of a live body lies between a begin_edit and an end_edit.
 static Body *begin_edit(JoyWorld *world, uint32_t slot) {
-    joy_disturb_neighbours(world, &world->bodies.items[slot]);
+    joy_disturb_before_leaving(world, &world->bodies.items[slot]);
     unindex_body(world, slot);
     Body *body = edit_body(world, slot);
     body->revision++;
@@ -287,7 +287,7 @@ void joy_drop_body(JoyWorld *world, uint32_t slot) {
 void joy_teleport_body(JoyWorld *world, uint32_t slot, JoyPose pose) {
     const Body *body = &world->bodies.items[slot];
     if (body->motion != 0) {
-        joy_disturb_neighbours(world, body);
+        joy_disturb_before_leaving(world, body);
         jump_to(world, body->motion, pose);
         refresh_motion(world, body);
         joy_disturb_neighbours(world, body);

@@ -91,6 +91,27 @@ void joy_disturb_neighbours(JoyWorld *world, const Body *body) {
     joy_wake_found(world, touched);
 }
 
+// A sleeper that is marked as edited may have seen no step since it was stopped or loaded. Then no
+// parked manifold shows what it rests on.
+void joy_disturb_before_leaving(JoyWorld *world, const Body *body) {
+    joy_disturb_neighbours(world, body);
+    if (body->kind != BODY_DYNAMIC || !is_enabled(body) || !body->has_solid ||
+        !has_sleepers(world)) {
+        return;
+    }
+    uint32_t *found = world->found.items;
+    uint32_t count = find_moving_neighbours(world, body);
+    uint32_t unsure = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *other = &world->bodies.items[world->motions.items[found[i]].slot];
+        found[unsure] = found[i];
+        unsure += world->envelopes.items[found[i]].flags & ENVELOPE_EDITED &&
+                  !is_awake(world, found[i]) && other->kind == BODY_DYNAMIC &&
+                  may_collide(world, body, other);
+    }
+    joy_wake_found(world, unsure);
+}
+
 bool joy_pair_holds(const JoyWorld *world, Pair pair) {
     const Envelope *envelope_a = &world->envelopes.items[pair.motion_a];
     const Envelope *envelope_b = &world->envelopes.items[pair.motion_b];

@@ -25,8 +25,11 @@ bool joy_boxes_meet(const JoyWorld *world, const Body *a, const Body *b);
 // Writes the slots of the fixed bodies near a box into world->found, and returns how many.
 uint32_t joy_find_fixed_bodies(JoyWorld *world, Aabb box);
 
-// Wakes a body that is about to change, or just has, and whatever it could hold up or push.
+// Wakes a body that has just changed, and whatever it could hold up or push.
 void joy_disturb_neighbours(JoyWorld *world, const Body *body);
+
+// The same for a body that is about to change.
+void joy_disturb_before_leaving(JoyWorld *world, const Body *body);
 
 // Whether a pair's bodies are still there, may collide, and have boxes that overlap.
 bool joy_pair_holds(const JoyWorld *world, Pair pair);

@@ -312,3 +312,26 @@ TEST(sleepers_survive_a_save_and_wake_the_same_way) {
     joy_world_destroy(twins[0]);
     joy_world_destroy(twins[1]);
 }
+
+TEST(a_stack_that_was_just_put_to_sleep_falls_when_its_lowest_box_is_taken) {
+    for (int trial = 0; trial < 6; trial++) {
+        JoyWorld *world = sleepy_earth();
+        JoyBody boxes[3];
+        add(world, flat_ground());
+        add_stack(world, VEC3_ZERO, boxes, 3);
+        run(world, trial < 3 ? 0 : 10);
+        for (int i = 0; i < 3; i++) {
+            CHECK_OK(joy_world_sleep_body(world, boxes[i]));
+        }
+        if (trial % 3 == 0) {
+            CHECK_OK(joy_world_remove_body(world, boxes[0]));
+        } else if (trial % 3 == 1) {
+            teleport(world, boxes[0], xyz(5, 0.5, 0));
+        } else {
+            UPDATE(world, boxes[0], enabled, false);
+        }
+        run(world, 60);
+        CHECK_NEAR(position_of(world, boxes[2]).y, 1.5, 0.02);
+        joy_world_destroy(world);
+    }
+}
