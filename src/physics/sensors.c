@@ -102,6 +102,47 @@ static JoyVec3 travel_of(const JoyWorld *world, const Body *body) {
                : VEC3_ZERO;
 }
 
+// How far a force or a hit has taken a body from where its fat box expected it.
+static JoyVec3 detour_of(const JoyWorld *world, const Body *body) {
+    return vec3_sub(travel_of(world, body), world->envelopes.items[body->motion].drift);
+}
+
+static bool has_strayed(const JoyWorld *world, const Body *body) {
+    return body->kind == BODY_DYNAMIC && is_awake(world, body->motion) &&
+           vec3_length(detour_of(world, body)) > FAST_SHARE * body->inner_radius;
+}
+
+static bool search_along_detour(JoyWorld *world, const Body *body) {
+    Aabb box = world->envelopes.items[body->motion].fat_box;
+    JoyVec3 detour = detour_of(world, body);
+    box = aabb_union(box, (Aabb){vec3_add(box.min, detour), vec3_add(box.max, detour)});
+    if (!joy_add_sensor_pairs(world, slot_of(world, body), joy_find_fixed_bodies(world, box))) {
+        return false;
+    }
+    uint32_t *found = world->found.items;
+    uint32_t count = joy_tree_overlaps(&world->moving_tree, box, found);
+    for (uint32_t i = 0; i < count; i++) {
+        found[i] = world->motions.items[found[i]].slot;
+    }
+    return joy_add_sensor_pairs(world, slot_of(world, body), count);
+}
+
+static bool search_for_strays(JoyWorld *world) {
+    for (uint32_t rank = 0; world->census.sensors > 0 && rank < world->counters.awake_count;
+         rank++) {
+        const Body *body =
+            &world->bodies.items[world->motions.items[world->motion_order.items[rank]].slot];
+        if (has_strayed(world, body) && !search_along_detour(world, body)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_near(const JoyWorld *world, const Body *a, const Body *b) {
+    return joy_boxes_meet(world, a, b) || has_strayed(world, a) || has_strayed(world, b);
+}
+
 static bool can_be_cast(const Body *body) {
     return body->shape.type != JOY_SHAPE_PLANE && body->shape.type <= SHAPE_COMPOUND;
 }
@@ -143,12 +184,15 @@ static void look(const JoyWorld *world, const Body *a, const Body *b, SensorPair
 }
 
 bool joy_update_sensors(JoyWorld *world) {
+    if (!search_for_strays(world)) {
+        return false;
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < world->sensor_pairs.count; i++) {
         SensorPair pair = world->sensor_pairs.items[i];
         const Body *a = &world->bodies.items[pair.slot_a];
         const Body *b = &world->bodies.items[pair.slot_b];
-        if (!is_enabled(a) || !is_enabled(b) || !may_sense(a, b) || !joy_boxes_meet(world, a, b)) {
+        if (!is_enabled(a) || !is_enabled(b) || !may_sense(a, b) || !are_near(world, a, b)) {
             joy_map_remove(&world->pair_set, sensor_pair_key(pair.slot_a, pair.slot_b));
             continue;
         }

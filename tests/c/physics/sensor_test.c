@@ -171,3 +171,30 @@ TEST(a_compound_senses_with_one_part_and_stands_on_another) {
     CHECK_VECTOR(position_of(world, robot), VEC3_ZERO, 1e-3);
     joy_world_destroy(world);
 }
+
+TEST(a_ball_that_is_launched_through_a_sensor_within_one_step_is_noticed) {
+    for (int trial = 0; trial < 4; trial++) {
+        JoyWorld *world = space();
+        EventLog log = {0};
+        JoyBodyOptions gate = sensing(sized(cube(0, xyz(0.6, 0, 0)), xyz(0.05, 1, 1)));
+        gate.kinematic = trial % 2;
+        gate.mask = 2;
+        add(world, gate);
+        JoyBodyOptions options = ball(1, VEC3_ZERO);
+        options.radius = 0.05f;
+        options.category = 3;
+        JoyBody body = add(world, options);
+        if (trial < 2) {
+            CHECK_OK(joy_world_apply_force(world, body, xyz(6000, 0, 0), NULL));
+        } else {
+            JoyBodyOptions club = sized(steered(cube(0, xyz(-0.15, 0, 0))), vec3_splat(0.1f));
+            add(world, thrown(club, xyz(60, 0, 0)));
+        }
+        run_logged(world, 1, &log);
+        CHECK(position_of(world, body).x > 0.8f);
+        joy_world_destroy(reloaded(world));
+        run_logged(world, 5, &log);
+        CHECK_VISITS(log, 1, 1);
+        joy_world_destroy(world);
+    }
+}
