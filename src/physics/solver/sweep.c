@@ -139,6 +139,20 @@ static void creep(Solver *solver, const Sweep *sweep, JoyVec3 shift, JoyVec3 nor
               most / float_max(turning, most));
 }
 
+// A body must not keep the speed of a fall that it was spared, or it would bounce higher than it
+// began: v'^2 = v^2 - 2 g . s, for the way s that it does not go.
+static void undo_fall(Solver *solver, uint32_t motion, JoyVec3 way) {
+    const JoyWorld *world = solver->world;
+    Wide *velocity = &solver->bodies[motion].velocity;
+    Wide squares = wide_mul(*velocity, *velocity);
+    float squared = wide_lane(squares, 0) + wide_lane(squares, 1) + wide_lane(squares, 2);
+    float gain =
+        2.0f * world->motions.items[motion].gravity_scale * vec3_dot(world->settings.gravity, way);
+    if (fabsf(gain) < squared) {
+        *velocity = wide_mul(*velocity, wide_splat(sqrtf(1.0f - gain / squared)));
+    }
+}
+
 static void sweep_against_fixed(Solver *solver, const Sweep *sweep) {
     JoyWorld *world = solver->world;
     JoyVec3 shift = shift_of(solver, sweep->body->motion);
@@ -150,6 +164,7 @@ static void sweep_against_fixed(Solver *solver, const Sweep *sweep) {
         creep(solver, sweep, shift, stop.normal);
     } else if (stop.share < 1.0f) {
         set_shift(solver, sweep->body->motion, vec3_scale(shift, stop.share), stop.share);
+        undo_fall(solver, sweep->body->motion, vec3_scale(shift, 1.0f - stop.share));
     }
 }
 

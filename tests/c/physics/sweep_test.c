@@ -173,3 +173,23 @@ TEST(fast_spinning_bodies_of_every_shape_neither_leave_a_room_nor_hang_in_it) {
         joy_world_destroy(world);
     }
 }
+
+TEST(a_small_ball_that_is_swept_bounces_no_higher_than_it_began) {
+    for (int trial = 0; trial < 12; trial++) {
+        JoyWorld *world = earth();
+        JoyBodyOptions floor = flat_ground();
+        JoyBodyOptions options = undamped(ball(1, VEC3_ZERO));
+        options.radius = 0.01f * (float)(trial + 1);
+        options.position.y = 2 + options.radius;
+        floor.restitution = options.restitution = 1;
+        add(world, floor);
+        JoyBody body = add(world, options);
+        for (int step = 0; step < 1600; step++) {
+            run(world, 1);
+            CHECK(position_of(world, body).y - options.radius < 2.02f);
+        }
+        double speed = velocity_of(world, body).y;
+        CHECK(position_of(world, body).y - options.radius + speed * speed / (2 * GRAVITY) > 1.8);
+        joy_world_destroy(world);
+    }
+}
