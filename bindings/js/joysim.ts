@@ -56,9 +56,9 @@ export class Joysim {
    * Runs a recording to its end and returns the world. Throws 'invalid-save' if a recorded hash
    * differs.
    *
-   * A recording from another `simulationVersion` runs with its hashes unchecked, and nothing here says
-   * so: the world may well end elsewhere than the recorded one did. If that matters, store the version
-   * beside the recording, or use `joysim replay`, which reports it.
+   * A recording from another `simulationVersion` runs with its hashes unchecked, and nothing here
+   * says so: the world may well end elsewhere than the recorded one did. If that matters, store the
+   * version beside the recording, or use `joysim replay`, which reports it.
    */
   replay(recording: Uint8Array): PhysicsWorld {
     return replay(this.#heap, recording);
@@ -79,7 +79,9 @@ export class Joysim {
     return createMesh(this.#heap, mesh);
   }
 
-  /** Up to 65,536 boxes, spheres, capsules, cylinders and hulls as one shape. Any body may have it. */
+  /**
+   * Up to 65,536 boxes, spheres, capsules, cylinders and hulls as one shape. Any body may have it.
+   */
   createCompoundShape(parts: readonly PartOptions[]): Shape {
     return createCompound(this.#heap, parts);
   }

@@ -1,5 +1,5 @@
-// node state.mjs: what exact state costs in the `snapshot` scene and on a large mesh, as ratios within
-// one run.
+// node state.mjs: what exact state costs in the `snapshot` scene and on a large mesh, as ratios
+// within one run.
 import { load } from './engines/joysim.mjs';
 import { levelScene, makeScene } from './scenes.mjs';
 

@@ -13,7 +13,9 @@ export type Fields<Options> = {
 
 export const REQUIRED = true;
 
-/** Writes the options that are given or required. `prefix` goes before a name in an error's path. */
+/**
+ * Writes the options that are given or required. `prefix` goes before a name in an error's path.
+ */
 export function writeFields<Options>(
   heap: Heap,
   at: Pointer,

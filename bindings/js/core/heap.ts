@@ -15,6 +15,7 @@ import {
   JoyStatus,
   type Pointer,
 } from '../abi.generated.js';
+import { invalid } from './check.js';
 import { JoysimError, type JoysimErrorCode } from './error.js';
 
 export const PAGE_BYTES = 0x10000;
@@ -168,6 +169,13 @@ export class Heap {
     }
     // Not values.slice(), which on a Node Buffer copies nothing.
     return Uint8Array.prototype.slice.call(values) as unknown as Values;
+  }
+
+  /** Refuses an output that views this memory: a stale view may by now lie over anything. */
+  checkWritable(values: object, path: string): void {
+    if (ArrayBuffer.isView(values) && values.buffer === this.buffer) {
+      throw invalid(path, "must not be a view of joysim's memory, which is read-only");
+    }
   }
 
   /** A loop, because `target.set(f32.subarray())` would make an object for each call. */

@@ -103,7 +103,8 @@ export function readQuat({ f32 }: Heap, at: Pointer): Quat {
 }
 
 /** @internal Fills a getter's `out` with the three or four floats at `at`. */
-export function fillOut({ f32 }: Heap, at: Pointer, size: 3 | 4, out: unknown): object {
+export function fillOut(heap: Heap, at: Pointer, size: 3 | 4, out: unknown): object {
+  const { f32 } = heap;
   const index = at >>> 2;
   const x = f32[index];
   const y = f32[index + 1];
@@ -123,6 +124,7 @@ export function fillOut({ f32 }: Heap, at: Pointer, size: 3 | 4, out: unknown): 
   if (length < size && !Array.isArray(target)) {
     throw mustBe('out', `long enough for ${size} numbers`, out);
   }
+  heap.checkWritable(target, 'out');
   target[0] = x;
   target[1] = y;
   target[2] = z;

@@ -11,7 +11,9 @@ import { reserveFloats, takeList } from '../core/lists.js';
 import { type Vec3Like, writeVec3 } from '../core/vectors.js';
 import { type Presence, SURFACE_AND_PRESENCE_FIELDS, type Surface } from './body-options.js';
 
-/** Each cell is two triangles, which meet on the diagonal from its least X and Z to its greatest. */
+/**
+ * Each cell is two triangles, which meet on the diagonal from its least X and Z to its greatest.
+ */
 export interface HeightfieldOptions extends Surface, Presence {
   /** The corner of least X and Z. Heights are added to its y. */
   origin: Vec3Like;

@@ -32,9 +32,9 @@ export interface JointSpring {
 }
 
 /**
- * Limits, motors and springs act on the joint's position: a hinge's angle, a ball's twist, a slider's
- * travel or a distance joint's length. An option that the type has no use for is refused. Where null
- * is allowed it means none, and so takes one away in updateJoint.
+ * Limits, motors and springs act on the joint's position: a hinge's angle, a ball's twist, a
+ * slider's travel or a distance joint's length. An option that the type has no use for is refused.
+ * Where null is allowed it means none, and so takes one away in updateJoint.
  */
 export interface JointOptions {
   /** A distance joint with no limits, motor or spring is a rod; with limits from 0, a rope. */
@@ -45,8 +45,8 @@ export interface JointOptions {
   /** In world space; by default B's position. For a distance joint it is only A's end. */
   anchor?: Vec3Like;
   /**
-   * Instead of `anchor`: a point in each body's own space. One that is left out lies where the other
-   * is now, or for a distance joint at its body's position.
+   * Instead of `anchor`: a point in each body's own space. One that is left out lies where the
+   * other is now, or for a distance joint at its body's position.
    */
   anchorA?: Vec3Like;
   anchorB?: Vec3Like;

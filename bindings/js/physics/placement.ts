@@ -10,6 +10,7 @@ import {
   writeQuat,
   writeVec3,
 } from '../core/vectors.js';
+import { Shape } from './shape.js';
 
 /** Give `rotation` or `quaternion`, not both. */
 export interface Placement {
@@ -36,6 +37,10 @@ export function writePlacedFields<Options extends Placement>(
   path: string,
   prefix = '',
 ): void {
+  // It has no names to refuse, and so would pass for the default box.
+  if (options instanceof Shape) {
+    throw invalid(path, 'must be options such as { shape, position }, got the Shape itself');
+  }
   writeFields(heap, at, options, fields, path, prefix);
   if (options.rotation !== undefined && options.quaternion !== undefined) {
     throw notBoth('rotation', 'quaternion', prefix);

@@ -22,8 +22,8 @@ export interface MeshData {
 }
 
 /**
- * A part of a compound, placed in its body's space. It has the body's friction, restitution, category
- * and mask unless it is given its own. A part that is a sensor has no mass.
+ * A part of a compound, placed in its body's space. It has the body's friction, restitution,
+ * category and mask unless it is given its own. A part that is a sensor has no mass.
  */
 export interface PartOptions extends ShapeOptions, Placement, Surface {}
 

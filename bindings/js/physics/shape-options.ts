@@ -1,5 +1,5 @@
-// The options of bodies and of compound parts begin as a JoyQueryShape does, so one table serves all
-// three. src/host/wasm/layouts.c holds them to that.
+// The options of bodies and of compound parts begin as a JoyQueryShape does, so one table serves
+// all three. src/host/wasm/layouts.c holds them to that.
 import { JoyQueryShape, JoyShapeType, type Pointer } from '../abi.generated.js';
 import { checkChoice, nameOf } from '../core/check.js';
 import { type Fields, readerAt, writeFloat } from '../core/fields.js';

@@ -32,8 +32,8 @@ export class WorldBodies extends WorldTime {
   }
 
   /**
-   * A fixed body on a grid of heights. Its position is the middle of the grid, at `origin`'s height.
-   * bodyOptions gives the grid as a Shape, which other fixed or kinematic bodies can share.
+   * A fixed body on a grid of heights. Its position is the middle of the grid, at `origin`'s
+   * height. bodyOptions gives the grid as a Shape, which other fixed or kinematic bodies can share.
    */
   createHeightfieldBody(options: HeightfieldOptions): Body {
     const { heap } = this;
@@ -71,8 +71,8 @@ export class WorldBodies extends WorldTime {
   }
 
   /**
-   * The options with which createBody would make this body as it is now. A shared shape comes as the
-   * Shape that you have. If that is disposed, or the world was loaded, it comes as a new one.
+   * The options with which createBody would make this body as it is now. A shared shape comes as
+   * the Shape that you have. If that is disposed, or the world was loaded, it comes as a new one.
    */
   bodyOptions(body: Body): BodyOptions | null {
     const { heap } = this;
@@ -81,7 +81,9 @@ export class WorldBodies extends WorldTime {
       : null;
   }
 
-  /** Removes a body with its joints, and its wheels if it is a vehicle. False if it was not live. */
+  /**
+   * Removes a body with its joints, and its wheels if it is a vehicle. False if it was not live.
+   */
   removeBody(body: Body): boolean {
     if (this.owner.disposed) {
       return false;
@@ -144,7 +146,10 @@ export class WorldBodies extends WorldTime {
     this.check(this.heap.c.joy_world_wake_body(this.pointer, checkBody(body)));
   }
 
-  /** Stops it and puts it to sleep, with all that is joined to it. What is awake and touches it wakes it. */
+  /**
+   * Stops it and puts it to sleep, with all that is joined to it. What is awake and touches it
+   * wakes it.
+   */
   sleepBody(body: Body): void {
     this.check(this.heap.c.joy_world_sleep_body(this.pointer, checkBody(body)));
   }

@@ -21,7 +21,10 @@ export interface CharacterState {
 
 /** The characters of a PhysicsWorld, which walk, climb steps, slide along walls, jump and ride. */
 export class WorldCharacters extends WorldVehicles {
-  /** A kinematic body that steers itself. The calls on bodies apply to it, but it must stay a capsule. */
+  /**
+   * A kinematic body that steers itself. The calls on bodies apply to it, but it must stay a
+   * capsule.
+   */
   createCharacter(options: CharacterOptions = {}): Body {
     const { heap } = this;
     const { top } = heap;

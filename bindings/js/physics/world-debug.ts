@@ -34,8 +34,8 @@ export class WorldDebug extends WorldCharacters {
   #lines: DebugLines | undefined;
 
   /**
-   * Draws the world as the last step or change left it, and changes nothing. The arrays are views of
-   * wasm memory, which the next call on the same Joysim may move or overwrite.
+   * Draws the world as the last step or change left it, and changes nothing. The arrays are views
+   * of wasm memory, which the next call on the same Joysim may move or overwrite.
    */
   debugLines(options?: DebugOptions): DebugLines {
     const { heap } = this;

@@ -111,9 +111,10 @@ function decodeEvents(heap: Heap, world: Pointer): readonly PhysicsEvent[] {
 }
 
 /**
- * What happened in a PhysicsWorld during the whole of the last step() or tick() call, in an order that
- * is the same on every machine. An afterTick hook sees just its own step, and a beforeTick hook sees
- * none. Changing the world while reading loses nothing: what a change causes comes with the next step.
+ * What happened in a PhysicsWorld during the whole of the last step() or tick() call, in an order
+ * that is the same on every machine. An afterTick hook sees just its own step, and a beforeTick
+ * hook sees none. Changing the world while reading loses nothing: what a change causes comes with
+ * the next step.
  */
 export class WorldEvents extends WorldQueries {
   #events = NO_EVENTS;
@@ -136,9 +137,9 @@ export class WorldEvents extends WorldQueries {
   }
 
   /**
-   * Fills `out` with `events[index]` and returns it; null from `eventCount` on. Start with {} and keep
-   * it, and this allocates nothing, though an engine boxes a key above 2^30. Fields that the type lacks
-   * are 0 or null.
+   * Fills `out` with `events[index]` and returns it; null from `eventCount` on. Start with {} and
+   * keep it, and this allocates nothing, though an engine boxes a key above 2^30. Fields that the
+   * type lacks are 0 or null.
    */
   readEvent(index: number, out: Partial<PhysicsEvent>): PhysicsEvent | null {
     const { heap } = this;
@@ -154,7 +155,9 @@ export class WorldEvents extends WorldQueries {
     }
   }
 
-  /** What a body with `contacts` touches, and what its sensors overlap. Empty for any other body. */
+  /**
+   * What a body with `contacts` touches, and what its sensors overlap. Empty for any other body.
+   */
   contactsOf(body: Body): Contacts {
     const { heap } = this;
     const { result } = heap;

@@ -223,8 +223,8 @@ export class WorldMotion extends WorldBodies {
   }
 
   /**
-   * Makes this point the origin: subtracts it from every position, and keeps contacts and sleep. Call
-   * it when the action is kilometres out, where 32-bit floats grow coarse.
+   * Makes this point the origin: subtracts it from every position, and keeps contacts and sleep.
+   * Call it when the action is kilometres out, where 32-bit floats grow coarse.
    */
   shiftOrigin(origin: Vec3Like): void {
     const { heap } = this;

@@ -10,13 +10,12 @@ import {
   JoyVec3,
   type Pointer,
 } from '../abi.generated.js';
-import { checkNumber, checkOptions, checkTypedArray, invalid, mustBe } from '../core/check.js';
+import { checkNumber, checkOptions, checkTypedArray, mustBe } from '../core/check.js';
 import { writeBoolean, writeMask } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
 import { readVec3, reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
 import { type Body, checkBody, keyOrNull, readHandles } from './handles.js';
 import { type Placement, writePlacedFields } from './placement.js';
-import { Shape } from './shape.js';
 import { PLACED_SHAPE_FIELDS, type ShapeOptions } from './shape-options.js';
 import { WorldMotion } from './world-motion.js';
 
@@ -96,9 +95,6 @@ function reserveQueryOptions(
 }
 
 function reserveQueryShape(heap: Heap, shape: ShapeOptions & Placement): Pointer {
-  if (shape instanceof Shape) {
-    throw invalid('shape', 'must be options such as { shape, position }, got the Shape itself');
-  }
   const at = heap.reserve(JoyQueryShape.SIZE);
   heap.c.joy_query_shape_defaults(at);
   writePlacedFields(heap, at, shape, PLACED_SHAPE_FIELDS, 'shape');
@@ -128,14 +124,12 @@ function checkOutput(
   length: number,
   path: string,
 ): void {
-  if (checkTypedArray(values, kind, length, path).buffer === heap.buffer) {
-    throw invalid(path, "must not be a view of joysim's memory, which is read-only");
-  }
+  heap.checkWritable(checkTypedArray(values, kind, length, path), path);
 }
 
 /**
- * Queries of a PhysicsWorld. They see every change at once, wake nothing, and never alter what it does
- * next. Lists are copies, so the world may be changed while they are walked.
+ * Queries of a PhysicsWorld. They see every change at once, wake nothing, and never alter what it
+ * does next. Lists are copies, so the world may be changed while they are walked.
  */
 export class WorldQueries extends WorldMotion {
   /**
@@ -221,9 +215,9 @@ export class WorldQueries extends WorldMotion {
   }
 
   /**
-   * What a box, sphere, capsule, cylinder, hull or compound meets first as its position moves to `to`.
-   * A body that it overlaps at the start is hit at distance 0. One that it only touches there is hit
-   * if the move closes on it.
+   * What a box, sphere, capsule, cylinder, hull or compound meets first as its position moves to
+   * `to`. A body that it overlaps at the start is hit at distance 0. One that it only touches there
+   * is hit if the move closes on it.
    */
   shapeCast(shape: ShapeOptions & Placement, to: Vec3Like, options?: QueryOptions): Hit | null {
     const { heap } = this;

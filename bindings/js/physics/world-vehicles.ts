@@ -39,7 +39,7 @@ function readTransforms(heap: Heap, count: number): Transform[] {
 
 /** The same, in `out`. */
 function fillPoses(heap: Heap, count: number, out: Float32Array): Float32Array | null {
-  checkTypedArray(out, 'Float32Array', count * POSE_FLOATS, 'out');
+  heap.checkWritable(checkTypedArray(out, 'Float32Array', count * POSE_FLOATS, 'out'), 'out');
   heap.copyFloats(heap.result, out, count * POSE_FLOATS);
   return count > 0 ? out : null;
 }

@@ -66,8 +66,8 @@ export class PhysicsWorld extends WorldDebug implements Stateful {
 
   /**
    * Frees the world and all in it. Safe to repeat. Afterwards removeBody, containsBody, removeJoint
-   * and containsJoint give false, and every other call throws 'disposed'. A LevelRuntime's world ends
-   * with the runtime, and throws 'conflict' here.
+   * and containsJoint give false, and every other call throws 'disposed'. A LevelRuntime's world
+   * ends with the runtime, and throws 'conflict' here.
    */
   dispose(): void {
     this.owner.dispose();

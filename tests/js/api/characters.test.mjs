@@ -36,6 +36,13 @@ test('the options make an upright kinematic capsule', () => {
   );
 });
 
+test('a character is still one after its own options are given back to it', () => {
+  const { world, ground, character } = standing();
+  world.updateBody(character, world.bodyOptions(character));
+  world.tick();
+  assert.equal(world.characterState(character).ground, ground);
+});
+
 test('a velocity holds until it is given again', () => {
   const { world, character } = standing();
   world.setCharacterInput(character, { velocity: { x: 3, y: 99, z: -1 } });

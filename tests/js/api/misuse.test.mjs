@@ -320,6 +320,26 @@ test('a getter that disposes the world makes the call throw disposed', () => {
   }
 });
 
+test("an out that views joysim's own memory is refused", () => {
+  const world = sim.createPhysicsWorld();
+  const car = addCar(world);
+  const joint = world.createJoint({ type: 'ball', bodyB: car });
+  for (let i = 0; i < 3; i++) {
+    world.createBody();
+  }
+  const { poses } = world;
+  const before = poses.slice();
+  for (const call of [
+    () => world.bodyPosition(car, poses),
+    () => world.bodyRotation(car, poses),
+    () => world.wheelTransforms(car, poses),
+    () => world.jointState(joint, { force: poses }),
+  ]) {
+    assertFails(call, 'invalid-argument', 'out', /read-only/);
+  }
+  assert.deepEqual(poses, before);
+});
+
 test('calls that throw leave nothing reserved', () => {
   const world = sim.createPhysicsWorld();
   const ignore = [...Array(10000).fill(0), 'no handle'];

@@ -237,6 +237,7 @@ test('bad geometry is refused by name, and leaves nothing behind', async () => {
   for (const [parts, path] of [
     [{}, 'parts'],
     [[], 'parts'],
+    [[hull], 'parts[0]'],
     [[{ shape: hull }, null], 'parts[1]'],
     [[{ shape: hull }, { shape: mesh }], 'parts[1].shape'],
     [[{ shape: 'plane' }], 'parts[0].shape'],
@@ -266,6 +267,7 @@ test('a shape that does not suit its body is refused', () => {
   for (const shape of [{ volume: 1 }, Object.create(hull), world.checkpoint(), CUBE, null]) {
     assertFails(() => world.createBody({ shape }), 'invalid-argument', 'shape', /or a Shape/);
   }
+  assertRefused(() => world.createBody(hull), 'options');
   assert.equal(world.bodyCount, 0);
 });
 

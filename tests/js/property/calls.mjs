@@ -190,8 +190,8 @@ export const QUERIES = {
 };
 
 /**
- * These depend on the frame rate, so their answers are not compared. They change nothing either. Events
- * and contacts are compared in the afterTick hook, where they cover one step.
+ * These depend on the frame rate, so their answers are not compared. They change nothing either.
+ * Events and contacts are compared in the afterTick hook, where they cover one step.
  */
 export const PRESENTATION = {
   present: call([any.number(0, 1)], ({ world }, fraction) => world.present(fraction)),

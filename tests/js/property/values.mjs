@@ -58,7 +58,9 @@ const presence = {
   enabled: seldom.map((is) => !is),
 };
 
-/** A Shape as data, [maker, argument]: see Game.withShape. Some recur, so that bodies share them. */
+/**
+ * A Shape as data, [maker, argument]: see Game.withShape. Some recur, so that bodies share them.
+ */
 const made = (maker, argument) => fc.record({ shape: fc.tuple(fc.constant(maker), argument) });
 const cloud = (reach, minLength, maxLength) =>
   fc

@@ -89,7 +89,9 @@ function ask(world: PhysicsWorld, random: Random, tick: number): void {
   }
 }
 
-/** Shared shapes and characters on rough ground, with sleep, sensors, sweeps, events and queries. */
+/**
+ * Shared shapes and characters on rough ground, with sleep, sensors, sweeps, events and queries.
+ */
 export function terrain(sim: Joysim, steps: number): string {
   const random = new Random(6);
   const world = sim.createPhysicsWorld({ sleep: true });
