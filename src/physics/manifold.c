@@ -113,7 +113,8 @@ void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t in
     Surface surface_b = surface_of(world, b, set->parts_b[index]);
     manifold->normal = patch->normal;
     manifold->point_count = (uint16_t)patch->count;
-    manifold->traits = traits_of(world, a, b);
+    manifold->traits = (uint16_t)(traits_of(world, a, b) |
+                                  (legacy.count > 0 ? manifold->traits & MANIFOLD_BRACED : 0));
     manifold->friction = surface_a.friction * surface_b.friction;
     manifold->restitution = surface_a.restitution * surface_b.restitution;
     manifold->offset = vec3_sub(world->envelopes.items[pair.motion_b].position,

@@ -125,6 +125,7 @@ typedef struct NearPair {
 enum {
     MANIFOLD_REPORTS = 1,  // one of its bodies wants events
     MANIFOLD_LOPSIDED = 2, // one of its bodies is far heavier than the other
+    MANIFOLD_BRACED = 4,   // one of them counted as heavier when its impulses were found
 };
 
 // A pair that touches or is about to. Its directions and arms stay frozen in world space until it

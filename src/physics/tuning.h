@@ -102,6 +102,9 @@ static const float BRACED_ACCELERATION = 10.0f;
 static const float BRACED_SHARE = 0.5f;
 enum { BRACING_ROUNDS = 4 };
 
+// The most speed that a warm start from such a step may give a body, m/s.
+static const float MAX_BRACED_KICK = 0.5f;
+
 // Along a locked axis a contact still sees this share of the body's inverse mass, which keeps its
 // own mass finite.
 static const float LOCK_SOFTNESS = 1e-3f;

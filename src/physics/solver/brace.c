@@ -11,6 +11,11 @@ typedef struct Burden {
     float borrowed; // the mass that it counts as, or 0
 } Burden;
 
+static float load_of(const Manifold *manifold) {
+    const float *impulses = manifold->impulses;
+    return (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
+}
+
 static void add_impulse(Burden *burden, JoyVec3 normal, float size) {
     burden->net = vec3_add_scaled(burden->net, normal, size);
     burden->total += fabsf(size);
@@ -22,8 +27,7 @@ static void sum_impulses(const JoyWorld *world, Burden *burdens) {
     }
     for (uint32_t i = 0; i < world->manifolds.count; i++) {
         const Manifold *manifold = &world->manifolds.items[i];
-        const float *impulses = manifold->impulses;
-        float size = (impulses[0] + impulses[1]) + (impulses[2] + impulses[3]);
+        float size = load_of(manifold);
         add_impulse(&burdens[manifold->pair.motion_b], manifold->normal, size);
         if (is_awake(world, manifold->pair.motion_a)) {
             add_impulse(&burdens[manifold->pair.motion_a], manifold->normal, -size);
@@ -79,6 +83,33 @@ static void make_heavier(Solver *solver, uint32_t index, float lightness) {
     solver->bodies[index].spin = drive->free_spin;
 }
 
+static float lightness_of(const JoyWorld *world, const Burden *burdens, uint32_t motion) {
+    float own = world->motions.items[motion].inverse_mass;
+    return own > 0.0f && burdens[motion].borrowed > 0.0f ? 1.0f / burdens[motion].borrowed : own;
+}
+
+// An impulse that was found for a borrowed mass would fire away a body that has its own again.
+static void ease_warm_starts(JoyWorld *world, const Burden *burdens) {
+    for (uint32_t i = 0; i < world->manifolds.count; i++) {
+        Manifold *manifold = &world->manifolds.items[i];
+        uint32_t a = manifold->pair.motion_a;
+        uint32_t b = manifold->pair.motion_b;
+        float lightness_a = lightness_of(world, burdens, a);
+        float lightness_b = lightness_of(world, burdens, b);
+        float kick = load_of(manifold) * float_max(lightness_a, lightness_b);
+        if (manifold->traits & MANIFOLD_BRACED && kick > MAX_BRACED_KICK) {
+            Wide share = wide_splat(MAX_BRACED_KICK / kick);
+            wide_store(manifold->impulses, wide_mul(wide_load(manifold->impulses), share));
+            wide_store(manifold->friction_impulses,
+                       wide_mul(wide_load(manifold->friction_impulses), share));
+        }
+        bool is_braced = lightness_a < world->motions.items[a].inverse_mass ||
+                         lightness_b < world->motions.items[b].inverse_mass;
+        manifold->traits = (uint16_t)(is_braced ? manifold->traits | MANIFOLD_BRACED
+                                                : manifold->traits & ~MANIFOLD_BRACED);
+    }
+}
+
 bool joy_brace_squeezed_bodies(Solver *solver) {
     JoyWorld *world = solver->world;
     if (!joy_arena_begin(&world->brace_arena, ARENA_BYTES(Burden, world->motions.count))) {
@@ -89,6 +120,7 @@ bool joy_brace_squeezed_bodies(Solver *solver) {
     for (int round = 0; round < BRACING_ROUNDS && lend_masses(solver, burdens);) {
         round++;
     }
+    ease_warm_starts(world, burdens);
     for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
         uint32_t index = world->motion_order.items[rank];
         if (burdens[index].borrowed > 0.0f) {

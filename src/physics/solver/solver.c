@@ -16,7 +16,8 @@ static bool prepare(Solver *solver) {
         return false;
     }
     joy_load_bodies(solver);
-    if (solver->manifold_traits & MANIFOLD_LOPSIDED && !joy_brace_squeezed_bodies(solver)) {
+    if (solver->manifold_traits & (MANIFOLD_LOPSIDED | MANIFOLD_BRACED) &&
+        !joy_brace_squeezed_bodies(solver)) {
         return false;
     }
     if (!joy_schedule_joints(solver)) {

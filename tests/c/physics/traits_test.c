@@ -178,3 +178,31 @@ TEST(a_light_body_that_is_not_squeezed_hardly_slows_a_heavy_one) {
     CHECK_NEAR(velocity_of(world, heavy).x, 10 * 1000.0 / 1001, 1e-3);
     joy_world_destroy(world);
 }
+
+// The highest falls 10 m, and so lands at 14 m/s. Nothing bounces.
+TEST(a_falling_heap_of_grams_and_tonnes_fires_nothing_away) {
+    for (int trial = 0; trial < 6; trial++) {
+        JoyWorld *world = earth();
+        add(world, flat_ground());
+        JoyBody bodies[60];
+        for (int i = 0; i < 60; i++) {
+            int layer = i / 9;
+            JoyVec3 place =
+                vec3_add(xyz(i % 3 * 1.3, 1.2 + 1.5 * layer, i / 3 % 3 * 1.3), random_vector(0.2f));
+            JoyBodyOptions options =
+                shaped((JoyShapeType)(i % 3), powf(10, test_random(-1, 3)), place);
+            options.half_extents = vec3_add(vec3_splat(0.35f), random_vector(0.15f));
+            options.radius = 0.3f;
+            options.half_height = 0.2f;
+            options.rotation = random_vector(3);
+            bodies[i] = add(world, options);
+        }
+        for (int step = 0; step < 200; step++) {
+            run(world, 1);
+            for (int i = 0; i < 60; i++) {
+                CHECK(vec3_length(velocity_of(world, bodies[i])) < 2 * 14);
+            }
+        }
+        joy_world_destroy(world);
+    }
+}
