@@ -1,4 +1,4 @@
-// Files of every format must open for ever. What they hold is in fixtures/formats/make.mjs. Nothing
+// Files of every format must open for ever. What they hold is in the scripts beside them. Nothing
 // here depends on the solver's bits, so it holds under later simulation versions too.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
@@ -15,6 +15,9 @@ const READINGS = {
   'as it is': (bytes) => bytes,
   'as of another simulation version': (bytes) => asOfVersion(bytes, sim.simulationVersion + 1),
 };
+
+const lengths = (name) =>
+  Object.fromEntries(sections(fixture(name)).map(({ tag, data }) => [tag, data.length]));
 
 function assertOptions(world, key, expected) {
   const options = world.bodyOptions(world.findBody(key));
@@ -72,30 +75,59 @@ for (const [how, read] of Object.entries(READINGS)) {
     assertNear(world.bodyAngularVelocity(probe), [0, 1 + 2 + 256 / 64, 0], 1e-4);
     assertNear(world.bodyPosition(probe).slice(0, 2), [3 / 64, 16 + 6 / 64], 1e-4);
   });
+
+  test(`the save of format 1 keeps its shapes, joints, character and sleepers ${how}`, () => {
+    const world = sim.loadPhysicsWorld(read(fixture('format-1-props.joysave')));
+    const [ground, crate, sensor, , lamp, door, hero] = world.bodies();
+    const topAt = (x, z) => world.raycast([x, 4, z], [x, -4, z]);
+    assert.deepEqual([topAt(7, 7).key, topAt(0.9, 0).key, topAt(17.5, 0).key], [0, 1, 3]);
+    assertNear(topAt(16, 0).point[1], 1, 0.01);
+    assert.deepEqual([world.bodyMass(crate), world.isAsleep(crate), world.isAsleep(lamp)], [8, true, true]);
+    assertOptions(world, 2, { shape: 'cylinder', radius: 2, halfHeight: 0.25, sensor: true });
+    assertOptions(world, 5, { centerOfMass: [0, -0.25, 0], lockRotation: [true, false, true], bullet: true });
+    assertOptions(world, 8, { enabled: false, velocity: [1, 0, 0] });
+    const { type, bodyB, limits, breakForce } = world.jointOptions(world.findJoint(7));
+    assert.deepEqual([type, bodyB, limits, breakForce], ['hinge', door, [-1, 0.5], 1024]);
+    assert.equal(world.characterState(hero).ground, ground);
+    assert.deepEqual(world.events.map((event) => event.type).sort(), ['contactStart', 'sensorEnter']);
+
+    world.tick(8);
+    assert.deepEqual(world.events, []);
+    assert.deepEqual(world.contactsOf(crate).touching, [ground]);
+    assert.deepEqual(world.contactsOf(sensor).touching, [crate]);
+  });
+
+  test(`the recording of format 1 replays shapes, joints, characters and a new origin ${how}`, () => {
+    const world = sim.replay(read(fixture('format-1-props.joyrec')));
+    assert.deepEqual([world.tickCount, world.jointCount, world.gravity], [96, 1, [0, -4, 0]]);
+    assertNear(world.raycast([32, 9, -8], [32, -9, -8]).point[1], 2, 1e-5);
+    assertNear(world.bodyPosition(world.findBody(6)), [4.5, 1, -4], 0.02);
+    assertNear(world.jointState(world.findJoint(7)).position, 0.5, 0.01);
+    assert.ok(world.isAsleep(world.findBody(5)) && world.characterState(world.findBody(10)).grounded);
+  });
 }
 
 test('the files of format 1 hold every section and entry, at the documented lengths', () => {
-  const lengths = (name) =>
-    Object.fromEntries(sections(fixture(name)).map(({ tag, data }) => [tag, data.length]));
   const { CACH, ...description } = lengths('format-1.joysave');
   assert.deepEqual(description, {
-    OPTS: 24,
-    CNTR: 24,
-    BODY: 7 * 120,
-    MOTN: 6 * 112,
+    OPTS: 28,
+    CNTR: 28,
+    BODY: 7 * 156,
+    MOTN: 6 * 128,
     ORDR: 5 * 4,
     VEHC: 32,
-    WHEL: 4 * 108,
+    WHEL: 4 * 112,
+    JFRE: 4,
     PREV: 6 * 28,
     PACE: 4,
   });
   const { STAT, ...entries } = lengths('format-1.joyrec');
   assert.ok(CACH > 0 && STAT > 24);
   assert.deepEqual(entries, {
-    STEP: 8 + 5 * 112,
+    STEP: 8 + 5 * 128,
     HASH: 8,
-    BNEW: 137,
-    BSET: 8 + 137,
+    BNEW: 180 + 4,
+    BSET: 8 + 180 + 4,
     BDEL: 8,
     POSE: 8 + 43,
     MOVE: 8 + 43,
@@ -105,10 +137,14 @@ test('the files of format 1 hold every section and entry, at the documented leng
     AIMP: 8 + 12,
     FORC: 8 + 25,
     LIMP: 8 + 25,
-    VNEW: 153 + 4 * 51,
+    VNEW: 196 + 4 + 4 * 51,
     VINP: 8 + 12,
     VTUN: 8 + 12,
   });
+  const { JOIN, CHAR, TUCH, EVNT } = lengths('format-1-props.joysave');
+  assert.deepEqual([JOIN, CHAR, TUCH, EVNT], [148, 80, 2 * 80, 2 * 76]);
+  const { JNEW, JSET, JDEL, CNEW, CINP, GRAV, ORIG, WAKE, DOZE } = lengths('format-1-props.joyrec');
+  assert.deepEqual([JSET - JNEW, JDEL, CNEW, CINP, GRAV, ORIG, WAKE, DOZE], [8, 8, 82, 8 + 22, 12, 12, 8, 8]);
 });
 
 test('every format up to the current one has its two files', () => {
