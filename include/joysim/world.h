@@ -65,7 +65,7 @@ JoyStatus joy_world_set_gravity(JoyWorld *world, JoyVec3 gravity);
 JoyStatus joy_world_shift_origin(JoyWorld *world, JoyVec3 origin);
 
 // The slots of the bodies that were awake during the last step or tick call, and returns how many.
-// The list lasts until the next call on this world.
+// The pointer lasts as those of the views below do.
 uint32_t joy_world_moved_slots(JoyWorld *world, const uint32_t **slots);
 
 // Views with one entry for each slot (see joy_world_slot_of). A pointer lasts until the next call

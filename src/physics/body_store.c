@@ -20,6 +20,7 @@ bool joy_reserve_bodies(JoyWorld *world, BodyRoom room) {
            ARRAY_RESERVE(world->shapes, room.slots) &&
            ARRAY_RESERVE(world->found, room.slots + 1) &&
            ARRAY_RESERVE(world->stirred, room.motions) &&
+           ARRAY_RESERVE(world->moved_slots, room.motions) &&
            ARRAY_RESERVE(world->parked_lists, room.motions) &&
            ARRAY_RESERVE(world->sensor_searches, MAX_SENSOR_SEARCHES) &&
            joy_reserve_assets(&world->assets, room.assets) &&

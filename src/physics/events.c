@@ -12,7 +12,7 @@ bool joy_emit(JoyWorld *world, Event event) {
 void joy_show_events_from(JoyWorld *world, uint32_t first) {
     world->first_event = first;
     world->event_revision++;
-    world->contact_index.is_current = false;
+    world->contact_index.is_current = world->moved_slots_are_current = false;
 }
 
 void joy_begin_call(JoyWorld *world) {

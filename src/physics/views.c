@@ -25,8 +25,8 @@ void joy_publish_all_poses(JoyWorld *world) {
     }
 }
 
-uint32_t joy_world_moved_slots(JoyWorld *world, const uint32_t **slots) {
-    uint32_t *moved = world->found.items;
+static uint32_t list_moved_slots(JoyWorld *world) {
+    uint32_t *moved = world->moved_slots.items;
     uint32_t count = world->counters.awake_count;
     for (uint32_t rank = 0; rank < count; rank++) {
         moved[rank] = world->motions.items[world->motion_order.items[rank]].slot;
@@ -39,8 +39,16 @@ uint32_t joy_world_moved_slots(JoyWorld *world, const uint32_t **slots) {
             moved[count++] = world->fell_asleep.items[i];
         }
     }
-    *slots = moved;
     return count;
+}
+
+uint32_t joy_world_moved_slots(JoyWorld *world, const uint32_t **slots) {
+    if (!world->moved_slots_are_current) {
+        world->moved_slots.count = list_moved_slots(world);
+        world->moved_slots_are_current = true;
+    }
+    *slots = world->moved_slots.items;
+    return world->moved_slots.count;
 }
 
 static JoyPose blended_pose(const JoyWorld *world, uint32_t motion) {

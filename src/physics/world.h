@@ -96,7 +96,8 @@ struct JoyWorld {
     JOY_ARRAY(JoyPose) poses;   // the views, by slot; only their capacity is kept
     JOY_ARRAY(JoyPose) presented_poses;
     JOY_ARRAY(double) slot_keys;
-    bool presented_poses_are_current;
+    JOY_ARRAY(uint32_t) moved_slots;
+    bool presented_poses_are_current, moved_slots_are_current;
 
     // Scratch.
     JOY_ARRAY(uint32_t) found; // room for every id that a tree query can give

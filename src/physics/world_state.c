@@ -151,6 +151,7 @@ static const JoyStateEntry ENTRIES[] = {
     {KIND_REBUILT, ARRAY(poses)},
     {KIND_REBUILT, ARRAY(presented_poses)},
     {KIND_REBUILT, ARRAY(slot_keys)},
+    {KIND_REBUILT, ARRAY(moved_slots)},
     {KIND_REBUILT, ARRAY(shapes)},
     {KIND_REBUILT, ARRAY(contact_index.first_links.keys)},
     {KIND_REBUILT, ARRAY(contact_index.first_links.values)},

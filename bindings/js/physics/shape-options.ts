@@ -1,7 +1,7 @@
 // The options of bodies and of compound parts begin as a JoyQueryShape does, so one table serves
 // all three. src/host/wasm/layouts.c holds them to that.
 import { JoyQueryShape, JoyShapeType, type Pointer } from '../abi.generated.js';
-import { checkChoice, nameOf } from '../core/check.js';
+import { checkChoice, mustBe, nameOf } from '../core/check.js';
 import { type Fields, readerAt, writeFloat } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
 import {
@@ -15,7 +15,7 @@ import {
 import type { Placement } from './placement.js';
 import { keepShape, Shape, shapeAt } from './shape.js';
 
-/** A size that the shape has no use for is ignored. */
+/** A size that the shape has no use for is ignored, but a primitive's `scale` is refused. */
 export interface ShapeOptions {
   /**
    * Default 'box'. A capsule or a cylinder lies along Y. A plane is solid below y = 0, and only a
@@ -50,6 +50,15 @@ function writeShape(heap: Heap, options: Pointer, value: unknown, path: string):
     : checkChoice(value, PRIMITIVES, path, ' or a Shape');
 }
 
+/** It comes after `shape`. C would pass over a primitive's scale in silence. */
+function writeScale(heap: Heap, options: Pointer, value: unknown, path: string): void {
+  writeVec3(heap, options + JoyQueryShape.scale, value, path);
+  const isShared = heap.i32[(options + JoyQueryShape.shared) >>> 2] !== 0;
+  if (!isShared && readVec3(heap, options + JoyQueryShape.scale).some((factor) => factor !== 1)) {
+    throw mustBe(path, '1 unless the shape is a Shape: give halfExtents, radius or halfHeight', value);
+  }
+}
+
 /** Replaces the quaternion that the struct may hold already. */
 function writeRotation(heap: Heap, options: Pointer, value: unknown, path: string): void {
   writeEuler(heap, options + JoyQueryShape.rotation, value, path);
@@ -65,7 +74,7 @@ export const PLACED_SHAPE_FIELDS: Fields<ShapeOptions & Placement> = {
   radius: [writeFloat, JoyQueryShape.radius],
   halfHeight: [writeFloat, JoyQueryShape.half_height],
   shape: [writeShape, 0],
-  scale: [writeVec3, JoyQueryShape.scale],
+  scale: [writeScale, 0],
 };
 
 function readShape(heap: Heap, at: Pointer): ShapeOptions {

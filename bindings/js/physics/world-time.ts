@@ -121,8 +121,7 @@ export class WorldTime {
 
   /**
    * The slots of the bodies that were awake during the last step() or tick() call: draw just these
-   * anew. Each read makes the list, which a query or a change may overwrite, so read it once a
-   * frame and finish with it first. `poses`, `presentedPoses` and `slotKeys` leave it alone.
+   * anew. The list is made at the first read after that call.
    */
   get movedSlots(): Uint32Array {
     const { heap } = this;

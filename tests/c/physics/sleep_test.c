@@ -249,6 +249,7 @@ TEST(the_moved_slots_are_those_that_were_awake_at_any_time_in_the_call) {
     CHECK(sleeps(world, resting) && joy_world_moved_slots(world, &slots) == 2);
     run(world, 1);
     CHECK(joy_world_moved_slots(world, &slots) == 1);
+    teleport(world, resting, xyz(0, 5, 0));
     CHECK((int32_t)slots[0] == joy_world_slot_of(world, falling));
     joy_world_destroy(world);
 }

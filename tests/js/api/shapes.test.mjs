@@ -256,6 +256,7 @@ test('a shape that does not suit its body is refused', () => {
   const [hull, mesh, compound] = eachKind(sim);
   assertFails(() => world.createBody({ shape: mesh, mass: 1 }), 'invalid-argument', 'mass', /hull/);
   for (const [shape, scale] of [
+    ['box', [2, 2, 2]],
     [hull, [1, 0, 1]],
     [hull, [1, -1, 1]],
     [hull, 2],
