@@ -20,6 +20,7 @@ bool joy_reserve_bodies(JoyWorld *world, BodyRoom room) {
            ARRAY_RESERVE(world->shapes, room.slots) &&
            ARRAY_RESERVE(world->found, room.slots + 1) &&
            ARRAY_RESERVE(world->stirred, room.motions) &&
+           ARRAY_RESERVE(world->moved_slots, room.motions) &&
            ARRAY_RESERVE(world->parked_lists, room.motions) &&
            ARRAY_RESERVE(world->sensor_searches, MAX_SENSOR_SEARCHES) &&
            joy_reserve_assets(&world->assets, room.assets) &&
@@ -185,7 +186,7 @@ static void free_motion(JoyWorld *world, uint32_t index) {
 
 // Every edit of a live body lies between a begin_edit and an end_edit.
 static Body *begin_edit(JoyWorld *world, uint32_t slot) {
-    joy_disturb_neighbours(world, &world->bodies.items[slot]);
+    joy_disturb_before_leaving(world, &world->bodies.items[slot]);
     unindex_body(world, slot);
     Body *body = edit_body(world, slot);
     body->revision++;
@@ -287,7 +288,7 @@ void joy_drop_body(JoyWorld *world, uint32_t slot) {
 void joy_teleport_body(JoyWorld *world, uint32_t slot, JoyPose pose) {
     const Body *body = &world->bodies.items[slot];
     if (body->motion != 0) {
-        joy_disturb_neighbours(world, body);
+        joy_disturb_before_leaving(world, body);
         jump_to(world, body->motion, pose);
         refresh_motion(world, body);
         joy_disturb_neighbours(world, body);

@@ -21,9 +21,10 @@ JOY_NOINLINE bool cast_at_shared(const RaySearch *search, const Body *body, Part
     Ray ray = search->ray;
     if (search->chassis && target.shape.type == SHAPE_COMPOUND) {
         // A cast of a point, since that minds each part's mask as well.
-        Collider dot = {{.type = JOY_SHAPE_SPHERE, .scale = vec3_splat(1.0f)},
-                        {ray.origin, QUAT_IDENTITY},
-                        {.category = search->chassis->surface.category, .mask = search->options.mask}};
+        Collider dot = {
+            {.type = JOY_SHAPE_SPHERE, .scale = vec3_splat(1.0f)},
+            {ray.origin, QUAT_IDENTITY},
+            {.category = search->chassis->surface.category, .mask = search->options.mask}};
         return joy_cast_parts(&dot, ray.direction, ray.limit, &target, PARTS_SOLID, true, hit);
     }
     // The limit only prunes a search among parts, and changes no distance.
@@ -67,10 +68,14 @@ JOY_NOINLINE void search_tree(RaySearch *search, const Tree *tree, const Motion 
     }
 }
 
-static RaySearch begin_search(JoyWorld *world, const JoyQueryOptions *options) {
-    joy_tree_settle(&world->fixed_tree);
-    joy_tree_settle(&world->moving_tree);
-    return (RaySearch){world, options_or_defaults(options)};
+JOY_INLINE void begin_search(RaySearch *search, JoyWorld *world, const JoyQueryOptions *options) {
+    if (world->fixed_tree.pending.count + world->moving_tree.pending.count > 0) {
+        joy_tree_settle(&world->fixed_tree);
+        joy_tree_settle(&world->moving_tree);
+    }
+    search->world = world;
+    search->options = options_or_defaults(options);
+    search->chassis = NULL;
 }
 
 static const Body *follow_ray(RaySearch *search) {
@@ -90,20 +95,22 @@ static const Body *follow_ray(RaySearch *search) {
 }
 
 const Body *joy_cast_into_world(JoyWorld *world, const Ray *ray, RayFilter filter, RayHit *hit) {
-    RaySearch search = begin_search(world, filter.options);
+    RaySearch search;
+    begin_search(&search, world, filter.options);
     search.ray = *ray;
     if (filter.chassis) {
         search.chassis = filter.chassis;
         search.options.mask = filter.chassis->surface.mask;
     }
     const Body *body = follow_ray(&search);
-    *hit = (RayHit){search.winner.hit.distance, search.winner.hit.normal};
+    *hit = body ? (RayHit){search.winner.hit.distance, search.winner.hit.normal} : (RayHit){0};
     return body;
 }
 
 bool joy_world_raycast(JoyWorld *world, JoyVec3 from, JoyVec3 to, const JoyQueryOptions *options,
                        JoyHit *hit) {
-    RaySearch search = begin_search(world, options);
+    RaySearch search;
+    begin_search(&search, world, options);
     double length;
     if (!ray_along((JoyRay){from, to}, &search.ray, &length) || !follow_ray(&search)) {
         return false;
@@ -116,7 +123,8 @@ bool joy_world_raycast(JoyWorld *world, JoyVec3 from, JoyVec3 to, const JoyQuery
 
 void joy_world_raycast_batch(JoyWorld *world, const JoyRay *rays, uint32_t count,
                              const JoyQueryOptions *options, const JoyRayResults *results) {
-    RaySearch search = begin_search(world, options);
+    RaySearch search;
+    begin_search(&search, world, options);
     const PartHit *hit = &search.winner.hit;
     for (uint32_t i = 0; i < count; i++) {
         double length;

@@ -1,4 +1,5 @@
-// What the rest of a world needs of characters. A character is a kinematic capsule that steers itself.
+// What the rest of a world needs of characters. A character is a kinematic capsule that steers
+// itself.
 #ifndef JOY_PHYSICS_CHARACTER_H
 #define JOY_PHYSICS_CHARACTER_H
 
@@ -7,6 +8,9 @@
 // Before a step, once other kinematic bodies have their velocities: gives each character a target.
 // False if memory ran out.
 bool joy_steer_characters(JoyWorld *world);
+
+// Just before the solver: leaves each character only the velocity that others may feel.
+void joy_calm_characters(JoyWorld *world);
 
 // After the step, once kinematic bodies have landed on their targets.
 void joy_finish_characters(JoyWorld *world);

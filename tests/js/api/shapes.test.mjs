@@ -237,6 +237,7 @@ test('bad geometry is refused by name, and leaves nothing behind', async () => {
   for (const [parts, path] of [
     [{}, 'parts'],
     [[], 'parts'],
+    [[hull], 'parts[0]'],
     [[{ shape: hull }, null], 'parts[1]'],
     [[{ shape: hull }, { shape: mesh }], 'parts[1].shape'],
     [[{ shape: 'plane' }], 'parts[0].shape'],
@@ -255,6 +256,7 @@ test('a shape that does not suit its body is refused', () => {
   const [hull, mesh, compound] = eachKind(sim);
   assertFails(() => world.createBody({ shape: mesh, mass: 1 }), 'invalid-argument', 'mass', /hull/);
   for (const [shape, scale] of [
+    ['box', [2, 2, 2]],
     [hull, [1, 0, 1]],
     [hull, [1, -1, 1]],
     [hull, 2],
@@ -266,6 +268,7 @@ test('a shape that does not suit its body is refused', () => {
   for (const shape of [{ volume: 1 }, Object.create(hull), world.checkpoint(), CUBE, null]) {
     assertFails(() => world.createBody({ shape }), 'invalid-argument', 'shape', /or a Shape/);
   }
+  assertRefused(() => world.createBody(hull), 'options');
   assert.equal(world.bodyCount, 0);
 });
 
