@@ -1,5 +1,6 @@
 // The test harness. TEST(name) { ... } registers itself, and a failed CHECK ends that test.
-// A test also fails if it leaves memory behind. `tests WORD` runs those whose name or file has WORD.
+// A test also fails if it leaves memory behind. `run-tests WORD` runs those with WORD in their name
+// or file.
 #ifndef JOY_TEST_H
 #define JOY_TEST_H
 
