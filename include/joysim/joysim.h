@@ -4,7 +4,11 @@
 
 #include "joysim/base.h"
 #include "joysim/body.h"
+#include "joysim/character.h"
 #include "joysim/checkpoint.h"
+#include "joysim/debug.h"
+#include "joysim/event.h"
+#include "joysim/joint.h"
 #include "joysim/level.h"
 #include "joysim/math.h"
 #include "joysim/query.h"

@@ -14,7 +14,7 @@ import {
   writeTuning,
   writeVehicleInput,
 } from './vehicle-options.js';
-import { WorldQueries } from './world-queries.js';
+import { WorldJoints } from './world-joints.js';
 
 /** A wheel as the last fixed step found it. */
 export interface WheelState {
@@ -39,13 +39,13 @@ function readTransforms(heap: Heap, count: number): Transform[] {
 
 /** The same, in `out`. */
 function fillPoses(heap: Heap, count: number, out: Float32Array): Float32Array | null {
-  checkTypedArray(out, 'Float32Array', count * POSE_FLOATS, 'out');
+  heap.checkWritable(checkTypedArray(out, 'Float32Array', count * POSE_FLOATS, 'out'), 'out');
   heap.copyFloats(heap.result, out, count * POSE_FLOATS);
   return count > 0 ? out : null;
 }
 
 /** The raycast vehicles of a PhysicsWorld. A vehicle faces its chassis's +Z. */
-export class WorldVehicles extends WorldQueries {
+export class WorldVehicles extends WorldJoints {
   /** The chassis must be dynamic. Its handle stands for the vehicle. */
   createVehicle(chassis: BodyOptions, options: VehicleOptions): Body {
     const { heap } = this;

@@ -14,8 +14,9 @@ typedef struct SolverBody {
 } SolverBody;
 
 typedef struct SolverInertia {
-    Wide first;  // xx, xy, xz of the world inverse inertia, and the inverse mass
-    Wide second; // yy, yz, zz
+    Wide first;      // xx, xy, xz of the world inverse inertia, and the inverse mass
+    Wide second;     // yy, yz, zz
+    Wide along_axes; // the inverse mass along world x, y and z: 0 where the axis is locked
 } SolverInertia;
 
 typedef struct SolverDrive {
@@ -39,7 +40,7 @@ typedef struct PointLanes {
 
 typedef struct SideLanes {
     Wide3 arm;
-    Wide inverse_mass;
+    Wide3 inverse_mass;
     WideSymmetric inverse_inertia;
 } SideLanes;
 
@@ -71,6 +72,18 @@ typedef struct Softness {
     float softness, stiffness;
 } Softness;
 
+// What joints/solve.h works on.
+typedef struct JointSolver {
+    uint32_t *indices; // of the joints that this step solves
+    uint32_t *motions; // of the awake bodies that have joints
+    uint32_t count, motion_count;
+    struct JointedBody *bodies;
+    struct JointBlock *blocks, *blocks_end;
+    float softness;
+    float correction_rate; // speed of correction for each unit of error, before softness
+    JointLoad spare;       // fills empty lanes
+} JointSolver;
+
 typedef struct Solver {
     JoyWorld *world;
     float substep; // seconds
@@ -79,8 +92,11 @@ typedef struct Solver {
     SolverInertia *inertias;
     SolverDrive *drives;
     ContactBlock *blocks, *blocks_end;
+    JointSolver joints;
     bool bounces;
-    Manifold spare; // fills empty lanes
+    uint32_t manifold_traits; // all that any manifold has
+    bool has_locks;           // some awake body has one
+    Manifold spare;           // fills empty lanes
 } Solver;
 
 static inline size_t block_size(uint32_t point_count) {
@@ -111,6 +127,19 @@ void joy_load_bodies(Solver *solver);
 void joy_repeat_impulses(Solver *solver);
 void joy_advance_bodies(Solver *solver);
 void joy_store_bodies(Solver *solver);
+
+// Gives a body that is not awake the records of one at rest, so that a constraint can read them.
+void joy_load_resting_body(Solver *solver, uint32_t motion);
+
+// brace.c: makes bodies that are squeezed by far heavier ones count as heavier. False if memory ran
+// out.
+bool joy_brace_squeezed_bodies(Solver *solver);
+
+// sweep.c: shortens the movement of fast bodies that would pass through something.
+void joy_sweep_fast_bodies(Solver *solver);
+
+// contact_report.c: notes the touches of manifolds that report. False if memory ran out.
+bool joy_report_contacts(Solver *solver);
 
 // contact_prepare.c
 void joy_prepare_contacts(Solver *solver);

@@ -3,7 +3,7 @@
 #include "physics/world.h"
 
 // Few bodies in a small space, so that they meet, and slots and keys are used again and again.
-enum { MOST_BODIES = 16, KEY_COUNT = 24 };
+enum { MOST_BODIES = 16, MOST_JOINTS = 12, KEY_COUNT = 24 };
 
 uint32_t caller_pick(Caller *caller, uint32_t count) {
     caller->seed = caller->seed * 6364136223846793005U + 1442695040888963407U;
@@ -44,9 +44,70 @@ static double key(Caller *caller) {
     return one_in(caller, 4) ? JOY_NO_KEY : (double)caller_pick(caller, KEY_COUNT);
 }
 
+// NULL if its sizes are refused, or memory ran out.
+static JoyShape *make_shape(Caller *caller) {
+    JoyVec3 points[9];
+    float heights[9];
+    JoyPartOptions parts[3];
+    for (int i = 0; i < 9; i++) {
+        points[i] = vector(caller, 1, MAX_SIZE);
+        heights[i] = points[i].y;
+    }
+    for (int i = 0; i < 3; i++) {
+        parts[i] = joy_part_defaults();
+        parts[i].shape = i == 2 ? JOY_SHAPE_CYLINDER : (JoyShapeType)caller_pick(caller, 3);
+        parts[i].position = points[i];
+        parts[i].radius = size(caller, 0.5f, MAX_SIZE);
+        parts[i].sensor = one_in(caller, 6);
+    }
+    JoyShape *shape = NULL;
+    JoyError error;
+    uint32_t kind = caller_pick(caller, 6);
+    if (kind == 0) {
+        joy_shape_create_mesh(points, 9, NULL, 0, &shape, &error);
+    } else if (kind == 1) {
+        joy_shape_create_heightfield(&(JoyHeightGrid){2, 2, 3, 3, heights, 9}, &shape, &error);
+    } else if (kind < 4) {
+        joy_shape_create_hull(points, 9, &shape, &error);
+    } else {
+        joy_shape_create_compound(parts, 3, &shape, &error);
+    }
+    return shape;
+}
+
+// There are few different shapes, so that bodies share them.
+static void choose_shape(Caller *caller, JoyBodyOptions *options) {
+    uint32_t kind = caller_pick(caller, 16);
+    options->shape = kind == 0  ? JOY_SHAPE_PLANE
+                     : kind < 3 ? JOY_SHAPE_CYLINDER
+                                : (JoyShapeType)(kind % 3);
+    if (kind >= 12) {
+        options->shape = JOY_SHAPE_SHARED;
+        joy_shape_release(caller->shape);
+        options->shared = caller->shape =
+            make_shape(&(Caller){caller_pick(caller, 12), caller->is_extreme});
+        options->scale = vec3_splat(size(caller, 1.5f, MAX_SIZE));
+        options->scale.y = one_in(caller, 4) ? size(caller, 1.5f, MAX_SIZE) : options->scale.y;
+    }
+}
+
+static void choose_traits(Caller *caller, JoyBodyOptions *options) {
+    options->has_center_of_mass = one_in(caller, 8);
+    options->center_of_mass = vector(caller, 0.5f, MAX_SIZE);
+    for (int axis = 0; axis < 3; axis++) {
+        options->lock_position[axis] = one_in(caller, 16);
+        options->lock_rotation[axis] = one_in(caller, 12);
+    }
+    options->bullet = one_in(caller, 6);
+    options->sensor = one_in(caller, 8);
+    options->contacts = one_in(caller, 3);
+    options->enabled = !one_in(caller, 12);
+}
+
 static JoyBodyOptions body_options(Caller *caller) {
     JoyBodyOptions options = joy_body_defaults();
-    options.shape = one_in(caller, 16) ? JOY_SHAPE_PLANE : (JoyShapeType)caller_pick(caller, 3);
+    choose_shape(caller, &options);
+    choose_traits(caller, &options);
     options.half_extents.x = size(caller, 1, MAX_SIZE);
     options.half_extents.y = size(caller, 1, MAX_SIZE);
     options.half_extents.z = size(caller, 1, MAX_SIZE);
@@ -104,11 +165,35 @@ static JoyStatus create_vehicle(Caller *caller, JoyWorld *world) {
     return joy_world_create_vehicle(world, &chassis, &options, NULL);
 }
 
+static JoyStatus create_character(Caller *caller, JoyWorld *world) {
+    JoyCharacterOptions options = joy_character_defaults();
+    options.radius = float_max(size(caller, 0.6f, 100), 0.01f);
+    options.half_height = size(caller, 1, 100);
+    options.step_height = size(caller, 0.6f, 100);
+    options.max_slope = size(caller, 1.5f, 1.5f);
+    options.mass = size(caller, 100, MAX_MASS);
+    options.position = place(caller);
+    options.rotation = vector(caller, 3, FLT_MAX);
+    options.contacts = one_in(caller, 2);
+    options.key = key(caller);
+    return joy_world_create_character(world, &options, NULL);
+}
+
+static JoyStatus guide(Caller *caller, JoyWorld *world, JoyBody character) {
+    JoyCharacterInput input = {.has_velocity = !one_in(caller, 4)};
+    input.velocity = vector(caller, 8, MAX_SPEED);
+    input.jump = one_in(caller, 3) ? size(caller, 5, MAX_SPEED) : 0.0f;
+    input.has_vertical_velocity = one_in(caller, 3);
+    input.vertical_velocity = number(caller, 20, MAX_SPEED);
+    return joy_world_set_character_input(world, character, &input);
+}
+
 static JoyStatus update(Caller *caller, JoyWorld *world, JoyBody body) {
     JoyBodyOptions options = body_options(caller);
     if (one_in(caller, 2)) {
         joy_world_body_options(world, body, &options);
         options.key = key(caller);
+        options.enabled = !one_in(caller, 4);
     }
     return joy_world_update_body(world, body, &options);
 }
@@ -128,6 +213,10 @@ static JoyStatus move(Caller *caller, JoyWorld *world, JoyBody body) {
 }
 
 static JoyStatus push(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyCharacterState state;
+    if (joy_world_character_state(world, body, &state) && !one_in(caller, 4)) {
+        return guide(caller, world, body);
+    }
     JoyVec3 speed = vector(caller, 3, MAX_SPEED);
     JoyVec3 load = vector(caller, 20, MAX_LOAD);
     JoyVec3 at = place(caller);
@@ -162,10 +251,82 @@ static JoyBody some_body(Caller *caller, const JoyWorld *world) {
     return handle_of(world, slot);
 }
 
-JoyStatus caller_call(Caller *caller, JoyWorld *world) {
+static void choose_drives(Caller *caller, JoyJointOptions *options) {
+    bool moves = options->type != JOY_JOINT_FIXED;
+    float range = options->type <= JOY_JOINT_HINGE ? 3.0f : MAX_COORDINATE;
+    options->has_limits = moves && one_in(caller, 2);
+    options->limit_max = size(caller, 2, range);
+    options->limit_min = options->limit_max * (1.0f - (float)caller_pick(caller, 3) / 2);
+    options->has_swing_limit = options->type == JOY_JOINT_BALL && one_in(caller, 2);
+    options->swing_limit = size(caller, 2, 3.14f);
+    options->has_motor = moves && one_in(caller, 3);
+    options->motor_speed = number(caller, 3, MAX_SPEED);
+    options->motor_max_force = size(caller, 100, INFINITY);
+    options->has_spring = moves && one_in(caller, 3);
+    options->spring_hertz = size(caller, 5, MAX_FACTOR);
+    options->spring_damping_ratio = size(caller, 2, MAX_FACTOR);
+    options->has_spring_target = one_in(caller, 2);
+    options->spring_target = size(caller, 1, range);
+    options->overload_force = one_in(caller, 3) ? size(caller, 500, FLT_MAX) : INFINITY;
+    options->break_force = one_in(caller, 4) ? size(caller, 2000, FLT_MAX) : INFINITY;
+    options->collide = one_in(caller, 2);
+    options->key = key(caller);
+}
+
+static void choose_anchors(Caller *caller, JoyJointOptions *options) {
+    options->has_anchor = one_in(caller, 2);
+    options->anchor = place(caller);
+    options->has_anchor_a = !options->has_anchor && !one_in(caller, 4);
+    options->anchor_a = vector(caller, 1, MAX_SIZE);
+    options->has_anchor_b = !options->has_anchor && one_in(caller, 2);
+    options->anchor_b = vector(caller, 1, MAX_SIZE);
+    options->has_axis = options->type <= JOY_JOINT_SLIDER && !one_in(caller, 4);
+    options->axis = vector(caller, 1, FLT_MAX);
+}
+
+static JoyStatus change_joints(Caller *caller, JoyWorld *world, JoyBody body) {
+    JoyJoint joints[MOST_JOINTS];
+    uint32_t count = joy_world_joint_count(world);
+    JoyJointOptions options = joy_joint_defaults();
+    if (count == 0 || (count < MOST_JOINTS && !one_in(caller, 3))) {
+        options.type = (JoyJointType)caller_pick(caller, 5);
+        options.body_a = one_in(caller, 4) ? (JoyBody){0} : some_body(caller, world);
+        options.body_b = body;
+        choose_anchors(caller, &options);
+        choose_drives(caller, &options);
+        return joy_world_create_joint(world, &options, NULL);
+    }
+    joy_world_joints(world, joints);
+    JoyJoint joint = joints[caller_pick(caller, count)];
+    if (one_in(caller, 3)) {
+        return joy_world_remove_joint(world, joint);
+    }
+    joy_world_joint_options(world, joint, &options);
+    (one_in(caller, 3) ? choose_anchors : choose_drives)(caller, &options);
+    return joy_world_update_joint(world, joint, &options);
+}
+
+static JoyStatus change_sleep_or_world(Caller *caller, JoyWorld *world, JoyBody body) {
+    switch (caller_pick(caller, 12)) {
+    case 0:
+        return joy_world_set_gravity(world, (JoyVec3){0.0f, -size(caller, 10, MAX_SPEED), 0.0f});
+    case 1:
+        return joy_world_shift_origin(world, vector(caller, 0.2f, MAX_COORDINATE));
+    case 2:
+    case 3:
+        return joy_world_wake_body(world, body);
+    default:
+        return joy_world_sleep_body(world, body);
+    }
+}
+
+static JoyStatus call(Caller *caller, JoyWorld *world) {
     uint32_t count = joy_world_body_count(world);
-    uint32_t choice = caller_pick(caller, 20);
+    uint32_t choice = caller_pick(caller, 26);
     if (count == 0 || (choice < 4 && count < MOST_BODIES)) {
+        if (choice == 1 && one_in(caller, 2)) {
+            return create_character(caller, world);
+        }
         JoyBodyOptions options = body_options(caller);
         return choice == 0 ? create_vehicle(caller, world)
                            : joy_world_create_body(world, &options, NULL);
@@ -177,7 +338,18 @@ JoyStatus caller_call(Caller *caller, JoyWorld *world) {
     if (choice < 10) {
         return choice < 8 ? update(caller, world, body) : move(caller, world, body);
     }
+    if (choice >= 20) {
+        return choice < 23 ? change_sleep_or_world(caller, world, body)
+                           : change_joints(caller, world, body);
+    }
     return choice < 14 ? push(caller, world, body) : joy_world_tick(world, 1);
+}
+
+JoyStatus caller_call(Caller *caller, JoyWorld *world) {
+    JoyStatus status = call(caller, world);
+    joy_shape_release(caller->shape);
+    caller->shape = NULL;
+    return status;
 }
 
 void caller_play(Caller *caller, JoyWorld *world, uint32_t call_count) {
@@ -202,6 +374,7 @@ static JoyWorld *make_floored_world(const JoyWorldOptions *options) {
 JoyWorld *caller_make_world(Caller *caller) {
     JoyWorldOptions options = joy_world_defaults();
     options.max_contacts = one_in(caller, 4) ? 1 + caller_pick(caller, 12) : 0;
+    options.sleep = one_in(caller, 2);
     if (caller->is_extreme && one_in(caller, 2)) {
         options.fixed_step = one_in(caller, 2) ? 0.001f : 1.0f;
         options.solver_substeps = one_in(caller, 8) ? 64 : 1 + caller_pick(caller, 4);
@@ -231,6 +404,44 @@ static JoyStatus add_cart(JoyWorld *world, double key, float x) {
     return joy_world_create_vehicle(world, &chassis, &options, NULL);
 }
 
+static JoyStatus add_walker(JoyWorld *world, double key, float z) {
+    JoyCharacterOptions options = joy_character_defaults();
+    options.key = key;
+    options.position = (JoyVec3){-9.0f, 0.9f, z};
+    JoyBody walker;
+    JoyStatus status = joy_world_create_character(world, &options, &walker);
+    JoyCharacterInput input = {.has_velocity = true, .velocity.x = -1.0f};
+    return status == JOY_OK ? joy_world_set_character_input(world, walker, &input) : status;
+}
+
+static JoyStatus add_hull(JoyWorld *world, double key, float size) {
+    JoyVec3 corners[] = {{-size, 0, -size}, {size, 0, -size}, {0, 0, size}, {0, size, 0}};
+    JoyBodyOptions options = keyed(key, JOY_SHAPE_SHARED, 1, (JoyVec3){-6.0f * size, 0.0f, 4.0f});
+    options.contacts = true;
+    JoyStatus status = joy_shape_create_hull(corners, 4, &options.shared, &world->error);
+    status = status == JOY_OK ? joy_world_create_body(world, &options, NULL) : status;
+    joy_shape_release(options.shared);
+    return status;
+}
+
+static JoyStatus add_hinge(JoyWorld *world, double key, double key_a, double key_b) {
+    JoyJointOptions options = joy_joint_defaults();
+    options.type = JOY_JOINT_HINGE;
+    options.body_a = joy_world_find_body(world, key_a);
+    options.body_b = joy_world_find_body(world, key_b);
+    options.has_limits = options.has_motor = options.collide = true;
+    options.limit_max = options.motor_max_force = 1.0f;
+    options.key = key;
+    return joy_world_create_joint(world, &options, NULL);
+}
+
+static JoyStatus speed_up_motor(JoyWorld *world, JoyJoint joint) {
+    JoyJointOptions options = joy_joint_defaults();
+    joy_world_joint_options(world, joint, &options);
+    options.motor_speed = 0.5f;
+    return joy_world_update_joint(world, joint, &options);
+}
+
 JoyWorld *make_sampler_world(void) {
     JoyWorldOptions options = joy_world_defaults();
     JoyWorld *world = make_floored_world(&options);
@@ -245,7 +456,17 @@ JoyWorld *make_sampler_world(void) {
         joy_world_create_body(world, &bodies[i], NULL);
     }
     add_cart(world, 5, 5.0f);
+    add_walker(world, 20, 0.0f);
+    add_hull(world, 10, 1.0f);
+    joy_world_sleep_body(world, joy_world_find_body(world, 10));
+    JoyBodyOptions sensor = keyed(11, JOY_SHAPE_SPHERE, 0, (JoyVec3){1.5f, 1.0f, 0.3f});
+    sensor.sensor = true;
+    joy_world_create_body(world, &sensor, NULL);
+    add_hinge(world, 1, 1, 3);
+    add_hinge(world, 2, 1, 7);
     joy_world_tick(world, 8);
+    joy_world_set_body_transform(world, joy_world_find_body(world, 11),
+                                 (JoyPlacement){.position = &sensor.position});
     joy_world_remove_body(world, joy_world_find_body(world, 7));
     joy_world_move_kinematic(world, joy_world_find_body(world, 4),
                              (JoyPlacement){.position = &(JoyVec3){-2.9f, 1.0f, 0.0f}});
@@ -254,27 +475,33 @@ JoyWorld *make_sampler_world(void) {
 
 bool play_every_command(JoyWorld *world) {
     JoyBody box = joy_world_find_body(world, 2);
+    JoyBody hull = joy_world_find_body(world, 10);
     JoyBody cart = joy_world_find_body(world, 5);
     JoyBodyOptions ball = keyed(8, JOY_SHAPE_SPHERE, 1, (JoyVec3){0.0f, 2.6f, 0.0f});
     JoyBodyOptions wall = keyed(6, JOY_SHAPE_BOX, 3, (JoyVec3){0.0f, 0.5f, -1.0f});
     JoyVec3 v = {0.5f, 1.0f, 0.25f};
     JoyCheckpoint *checkpoint = NULL;
-    bool failed = joy_world_create_body(world, &ball, NULL) || joy_world_tick(world, 1) ||
-                  joy_world_checkpoint(world, &checkpoint) || joy_world_remove_body(world, box) ||
-                  joy_world_tick(world, 1) || joy_world_restore(world, checkpoint) ||
-                  joy_world_update_body(world, joy_world_find_body(world, 6), &wall) ||
-                  joy_world_set_body_transform(world, box, (JoyPlacement){.rotation = &v}) ||
-                  joy_world_move_kinematic(world, joy_world_find_body(world, 4),
-                                           (JoyPlacement){.rotation = &v}) ||
-                  joy_world_set_body_velocity(world, box, v) ||
-                  joy_world_set_body_angular_velocity(world, box, v) ||
-                  joy_world_apply_force(world, box, v, &v) ||
-                  joy_world_apply_impulse(world, box, v, NULL) ||
-                  joy_world_apply_torque(world, box, v) ||
-                  joy_world_apply_angular_impulse(world, box, v) || add_cart(world, 9, 9.0f) ||
-                  joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
-                  joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
-                  joy_world_tick(world, 2);
+    bool failed =
+        joy_world_create_body(world, &ball, NULL) || joy_world_tick(world, 1) ||
+        joy_world_checkpoint(world, &checkpoint) || joy_world_remove_body(world, box) ||
+        joy_world_tick(world, 1) || joy_world_restore(world, checkpoint) ||
+        joy_world_update_body(world, joy_world_find_body(world, 6), &wall) ||
+        joy_world_set_body_transform(world, box, (JoyPlacement){.rotation = &v}) ||
+        joy_world_move_kinematic(world, joy_world_find_body(world, 4),
+                                 (JoyPlacement){.rotation = &v}) ||
+        joy_world_set_body_velocity(world, box, v) ||
+        joy_world_set_body_angular_velocity(world, box, v) ||
+        joy_world_apply_force(world, box, v, &v) || joy_world_apply_impulse(world, box, v, NULL) ||
+        joy_world_apply_torque(world, box, v) || joy_world_apply_angular_impulse(world, box, v) ||
+        add_cart(world, 9, 9.0f) || add_walker(world, 21, 2.0f) ||
+        joy_world_set_vehicle_tuning(world, cart, (JoyVehicleTuning){90, 0.3f, 5}) ||
+        joy_world_set_vehicle_input(world, cart, (JoyVehicleInput){1, 0.5f, 0}) ||
+        add_hull(world, 12, 0.5f) || joy_world_wake_body(world, hull) ||
+        joy_world_sleep_body(world, hull) || joy_world_set_gravity(world, (JoyVec3){0, -9, 0}) ||
+        add_hinge(world, 3, JOY_NO_KEY, 8) ||
+        speed_up_motor(world, joy_world_find_joint(world, 3)) ||
+        joy_world_remove_joint(world, joy_world_find_joint(world, 1)) ||
+        joy_world_shift_origin(world, v) || joy_world_tick(world, 2);
     joy_checkpoint_destroy(checkpoint);
     return !failed;
 }
