@@ -121,7 +121,7 @@ static void unindex_body(JoyWorld *world, uint32_t slot) {
 }
 
 static void use_shape(JoyWorld *world, uint32_t slot, JoyShape *shape) {
-    world->shapes.items[slot] = shape;
+    world->shapes.items[slot].shared = shape;
     if (shape) {
         joy_use_asset(&world->assets, &shape->asset);
     }

@@ -24,7 +24,7 @@ void joy_set_awake(JoyWorld *world, uint32_t motion, bool awake);
 void joy_give_rank(JoyWorld *world, uint32_t motion, uint32_t rank);
 
 // Stops an awake body. There must be room for it in world->fell_asleep.
-void joy_put_to_sleep(JoyWorld *world, uint32_t motion);
+void joy_put_to_sleep(JoyWorld *world, uint32_t index);
 
 // Sets aside the manifolds that nothing awake can push on. False if memory ran out.
 bool joy_park_manifolds(JoyWorld *world);

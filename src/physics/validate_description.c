@@ -50,7 +50,7 @@ static JoyStatus validate_body(JoyWorld *world, uint32_t slot, JoyError *error) 
     } else {
         bool is_fixed = body->kind == BODY_FIXED;
         const JoyShape *shared = (JoyShape *)joy_find_asset(&world->assets, body->asset);
-        world->shapes.items[slot] = shared;
+        world->shapes.items[slot].shared = shared;
         if (body->motion >= world->motions.count || (body->motion == 0) != is_fixed ||
             (body->asset ? !shared || shared->type != body->shape.type
                          : body->shape.type >= JOY_SHAPE_SHARED)) {

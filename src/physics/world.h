@@ -52,6 +52,11 @@ typedef struct ContactIndex {
     bool is_current;
 } ContactIndex;
 
+// A body's shared shape, or NULL.
+typedef struct SlotShape {
+    const JoyShape *shared;
+} SlotShape;
+
 struct JoyWorld {
     // State.
     Settings settings;
@@ -88,7 +93,7 @@ struct JoyWorld {
     JoyMap pair_set;
     JoyMap touch_places;
     JoyMap slots_by_key;
-    JOY_ARRAY(const JoyShape *) shapes; // by slot
+    JOY_ARRAY(SlotShape) shapes;
     ContactIndex contact_index;
     Tree moving_tree;           // of fat boxes, by motion index
     Tree fixed_tree;            // by slot
@@ -168,7 +173,7 @@ static inline Shape shape_of(const JoyWorld *world, const Body *body) {
     const BodyShape *shape = &body->shape;
     return body->asset ? (Shape){.type = shape->type,
                                  .scale = shape->size,
-                                 .asset = world->shapes.items[slot_of(world, body)]}
+                                 .asset = world->shapes.items[slot_of(world, body)].shared}
                        : (Shape){shape->type, shape->size, shape->radius, {1.0f, 1.0f, 1.0f}, NULL};
 }
 

@@ -55,7 +55,11 @@ function writeScale(heap: Heap, options: Pointer, value: unknown, path: string):
   writeVec3(heap, options + JoyQueryShape.scale, value, path);
   const isShared = heap.i32[(options + JoyQueryShape.shared) >>> 2] !== 0;
   if (!isShared && readVec3(heap, options + JoyQueryShape.scale).some((factor) => factor !== 1)) {
-    throw mustBe(path, '1 unless the shape is a Shape: give halfExtents, radius or halfHeight', value);
+    throw mustBe(
+      path,
+      '1 unless the shape is a Shape: give halfExtents, radius or halfHeight',
+      value,
+    );
   }
 }
 

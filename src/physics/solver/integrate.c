@@ -128,8 +128,8 @@ void joy_load_bodies(Solver *solver) {
     joy_load_resting_body(solver, 0);
 }
 
-// The warm start of later substeps. No contact's Jacobian changes within a step, so applying every impulse
-// again is the same as adding once more what they did to each body in the last substep.
+// The warm start of later substeps. No contact's Jacobian changes within a step, so applying every
+// impulse again is the same as adding once more what they did to each body in the last substep.
 void joy_repeat_impulses(Solver *solver) {
     const uint32_t *order = solver->world->motion_order.items;
     for (uint32_t rank = 0, count = solver->world->counters.awake_count; rank < count; rank++) {

@@ -142,18 +142,19 @@ TEST(a_forged_save_is_refused_with_the_rule_that_it_breaks) {
         const char *tag;
         uint32_t offset, word;
         const char *reason;
-    } CASES[] = {{"OPTS", 16, 65, "solverSubsteps must be at most 64"},
-                 {"CNTR", 20, 1000000, "its counts disagree"},
-                 {"BODY", BODY + 88, 0x7fc00000, "restitution of record 1 in section BODY"},
-                 {"BODY", BODY + 92, 0xbf800000, "body 1: mass must be at least 0, got -1"},
-                 {"BODY", BODY + 60, 99, "body 1 has no valid shape or motion"},
-                 {"BODY", 2 * BODY + 144, 0x3ff00000, "body 2 has another body's key"},
-                 {"BODY", 2 * BODY + 152, 0x3ff00000, "body 2 has another body's serial"},
-                 {"BODY", 6 * BODY + 136, 6, "the free slots are not a list"},
-                 {"BODY", 5 * BODY + 36, 0x42c80000, "is not valid"}, // a wall far from its contacts
-                 {"ORDR", 4, 1, "the motions do not match the bodies"},
-                 {"VEHC", 0, 0, "vehicle 0 has no chassis"},
-                 {"VEHC", 4, 3, "the wheels do not match the vehicles"}};
+    } CASES[] = {
+        {"OPTS", 16, 65, "solverSubsteps must be at most 64"},
+        {"CNTR", 20, 1000000, "its counts disagree"},
+        {"BODY", BODY + 88, 0x7fc00000, "restitution of record 1 in section BODY"},
+        {"BODY", BODY + 92, 0xbf800000, "body 1: mass must be at least 0, got -1"},
+        {"BODY", BODY + 60, 99, "body 1 has no valid shape or motion"},
+        {"BODY", 2 * BODY + 144, 0x3ff00000, "body 2 has another body's key"},
+        {"BODY", 2 * BODY + 152, 0x3ff00000, "body 2 has another body's serial"},
+        {"BODY", 6 * BODY + 136, 6, "the free slots are not a list"},
+        {"BODY", 5 * BODY + 36, 0x42c80000, "is not valid"}, // a wall far from its contacts
+        {"ORDR", 4, 1, "the motions do not match the bodies"},
+        {"VEHC", 0, 0, "vehicle 0 has no chassis"},
+        {"VEHC", 4, 3, "the wheels do not match the vehicles"}};
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         JoyBytes saved = sampler_save();
         store_word(stored_section(saved, CASES[i].tag, 0).data + CASES[i].offset, CASES[i].word);

@@ -82,14 +82,24 @@ for (const [how, read] of Object.entries(READINGS)) {
     const topAt = (x, z) => world.raycast([x, 4, z], [x, -4, z]);
     assert.deepEqual([topAt(7, 7).key, topAt(0.9, 0).key, topAt(17.5, 0).key], [0, 1, 3]);
     assertNear(topAt(16, 0).point[1], 1, 0.01);
-    assert.deepEqual([world.bodyMass(crate), world.isAsleep(crate), world.isAsleep(lamp)], [8, true, true]);
+    assert.deepEqual(
+      [world.bodyMass(crate), world.isAsleep(crate), world.isAsleep(lamp)],
+      [8, true, true],
+    );
     assertOptions(world, 2, { shape: 'cylinder', radius: 2, halfHeight: 0.25, sensor: true });
-    assertOptions(world, 5, { centerOfMass: [0, -0.25, 0], lockRotation: [true, false, true], bullet: true });
+    assertOptions(world, 5, {
+      centerOfMass: [0, -0.25, 0],
+      lockRotation: [true, false, true],
+      bullet: true,
+    });
     assertOptions(world, 8, { enabled: false, velocity: [1, 0, 0] });
     const { type, bodyB, limits, breakForce } = world.jointOptions(world.findJoint(7));
     assert.deepEqual([type, bodyB, limits, breakForce], ['hinge', door, [-1, 0.5], 1024]);
     assert.equal(world.characterState(hero).ground, ground);
-    assert.deepEqual(world.events.map((event) => event.type).sort(), ['contactStart', 'sensorEnter']);
+    assert.deepEqual(world.events.map((event) => event.type).sort(), [
+      'contactStart',
+      'sensorEnter',
+    ]);
 
     world.tick(8);
     assert.deepEqual(world.events, []);
@@ -103,7 +113,9 @@ for (const [how, read] of Object.entries(READINGS)) {
     assertNear(world.raycast([32, 9, -8], [32, -9, -8]).point[1], 2, 1e-5);
     assertNear(world.bodyPosition(world.findBody(6)), [4.5, 1, -4], 0.02);
     assertNear(world.jointState(world.findJoint(7)).position, 0.5, 0.01);
-    assert.ok(world.isAsleep(world.findBody(5)) && world.characterState(world.findBody(10)).grounded);
+    assert.ok(
+      world.isAsleep(world.findBody(5)) && world.characterState(world.findBody(10)).grounded,
+    );
   });
 }
 
@@ -144,7 +156,10 @@ test('the files of format 1 hold every section and entry, at the documented leng
   const { JOIN, CHAR, TUCH, EVNT } = lengths('format-1-props.joysave');
   assert.deepEqual([JOIN, CHAR, TUCH, EVNT], [148, 80, 2 * 80, 2 * 76]);
   const { JNEW, JSET, JDEL, CNEW, CINP, GRAV, ORIG, WAKE, DOZE } = lengths('format-1-props.joyrec');
-  assert.deepEqual([JSET - JNEW, JDEL, CNEW, CINP, GRAV, ORIG, WAKE, DOZE], [8, 8, 82, 8 + 22, 12, 12, 8, 8]);
+  assert.deepEqual(
+    [JSET - JNEW, JDEL, CNEW, CINP, GRAV, ORIG, WAKE, DOZE],
+    [8, 8, 82, 8 + 22, 12, 12, 8, 8],
+  );
 });
 
 test('every format up to the current one has its two files', () => {
