@@ -110,6 +110,11 @@ console.log(`JSON.parse takes ${plain[0]}, and ${plain[1]} for ${SCALE} times as
 for (const name of readers) {
   report(`${name} / JSON.parse`, parse[name] / parse['JSON.parse'], 5, milliseconds(parse[name]));
 }
+const dense = parseCosts(Buffer.from(JSON.stringify(JSON.parse(text))).toString());
+for (const name of readers) {
+  const what = `${name} / JSON.parse, on one line`;
+  report(what, dense[name] / dense['JSON.parse'], 5, milliseconds(dense[name]));
+}
 for (const [name, cost] of Object.entries(edits)) {
   report(`${name} / parse`, cost / quickestParse, 0.01, milliseconds(cost));
 }

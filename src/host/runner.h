@@ -37,6 +37,14 @@ JoyStatus joy_start_level(const JoyLevel *level, const JoyAssets *assets, JoyRun
 JoyStatus joy_run_level(const JoyRunRequest *request, JoyBytes *report, JoyBytes *recording,
                         JoyError *error);
 
+// `joysim format`, for a level or an object.
+JoyStatus joy_run_format(const JoyFile *file, JoyBytes *text, JoyError *error);
+
+// `joysim validate`: a line for each issue, and nothing for a valid file. It fails only if memory
+// runs out.
+JoyStatus joy_run_validate(const JoyFile *file, const JoyAssets *assets, JoyBytes *issues,
+                           JoyError *error);
+
 // `joysim replay`.
 JoyStatus joy_run_replay(const JoyFile *recording, bool json, JoyBytes *report, JoyError *error);
 

@@ -13,7 +13,8 @@ export interface Command {
   /** Its arguments, for the help. */
   usage: string;
   summary: string;
-  fileCount: number;
+  /** 'some' is one or more. */
+  fileCount: number | 'some';
   flags: NonNullable<ParseArgsConfig['options']>;
   /** A JoysimError that it throws is printed, and exits with Exit.failed. */
   run(files: string[], flags: Flags): Promise<Exit>;

@@ -6,11 +6,13 @@ import { JoysimError } from '../core/error.js';
 import { check } from './check.js';
 import { type Command, Exit, UsageError } from './command.js';
 import { diverge } from './diverge.js';
+import { format } from './format.js';
 import { replay } from './replay.js';
 import { run } from './run.js';
+import { validate } from './validate.js';
 
 /** A command is a file of its own and an entry here. */
-const COMMANDS: Record<string, Command> = { run, replay, diverge, check };
+const COMMANDS: Record<string, Command> = { run, validate, format, replay, diverge, check };
 
 function help(): string {
   const commands = Object.entries(COMMANDS).map(
@@ -52,7 +54,11 @@ async function main([name, ...args]: string[]): Promise<Exit> {
     console.log(help());
     return Exit.ok;
   }
-  if (positionals.length !== command.fileCount) {
+  if (command.fileCount === 'some') {
+    if (positionals.length === 0) {
+      throw new UsageError(`${name} takes at least 1 file`);
+    }
+  } else if (positionals.length !== command.fileCount) {
     const files = command.fileCount === 1 ? '1 file' : `${command.fileCount} files`;
     throw new UsageError(`${name} takes ${files}, got ${positionals.length}`);
   }

@@ -58,7 +58,8 @@ function stringify(document: unknown, root = ''): string {
 
 /** TextEncoder would replace a lone surrogate without a word. */
 function encode(text: string): Uint8Array {
-  const index = text.search(/\p{Surrogate}/u);
+  const isWellFormed = (text as { isWellFormed?(): boolean }).isWellFormed?.();
+  const index = isWellFormed ? -1 : text.search(/\p{Surrogate}/u);
   if (index >= 0) {
     const lines = text.slice(0, index).split('\n');
     const column = [...lines[lines.length - 1]].length + 1;

@@ -25,13 +25,15 @@ cJSON *joy_json_read(JoyJsonPool *pool, const char *text, size_t size, JoyError 
 bool joy_json_check_size(size_t size, JoyError *error);
 
 // Most keys differ in their first byte, which saves the call.
-static inline bool json_same_key(const char *a, const char *b) {
-    return *a == *b && strcmp(a, b) == 0;
-}
+JSON_HOT bool json_same_key(const char *a, const char *b) { return *a == *b && strcmp(a, b) == 0; }
 
 // The member with exactly this key. NULL if there is none, or if `object` is NULL.
 static inline cJSON *json_member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
+    cJSON *member = object && key ? object->child : NULL;
+    while (member && member->string && !json_same_key(member->string, key)) {
+        member = member->next;
+    }
+    return member && member->string ? member : NULL;
 }
 
 #endif

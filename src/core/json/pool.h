@@ -5,6 +5,9 @@
 
 #include "joysim/base.h"
 
+// For the few small functions that run for every value, which a build for size would not inline.
+#define JSON_HOT static inline __attribute__((always_inline))
+
 // Start with a zeroed one.
 typedef struct JoyJsonPool {
     void **block; // the newest; each starts with the address of the one before
@@ -17,7 +20,7 @@ enum { JOY_POOL_ALIGNMENT = 8 };
 bool joy_pool_grow(JoyJsonPool *pool, size_t bytes);
 
 // Uninitialised room, or NULL if memory ran out.
-static inline void *pool_take(JoyJsonPool *pool, size_t bytes) {
+JSON_HOT void *pool_take(JoyJsonPool *pool, size_t bytes) {
     bytes = (bytes + JOY_POOL_ALIGNMENT - 1) & ~(size_t)(JOY_POOL_ALIGNMENT - 1);
     if (bytes > pool->size - pool->used && !joy_pool_grow(pool, bytes)) {
         return NULL;

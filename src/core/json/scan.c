@@ -28,7 +28,7 @@ typedef struct Scanner {
     JoyError *error;
 } Scanner;
 
-static int peek(const Scanner *scanner) {
+JSON_HOT int peek(const Scanner *scanner) {
     return scanner->at < scanner->end ? (uint8_t)*scanner->at : END_OF_TEXT;
 }
 
@@ -37,15 +37,29 @@ static bool comes_next(const Scanner *scanner, const char *word) {
     return (size_t)(scanner->end - scanner->at) >= length && memcmp(scanner->at, word, length) == 0;
 }
 
-static bool is_digit(int byte) { return byte >= '0' && byte <= '9'; }
+JSON_HOT bool is_digit(int byte) { return byte >= '0' && byte <= '9'; }
 static bool is_letter(int byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 
-static void skip_white_space(Scanner *scanner) {
+static void skip_blanks(Scanner *scanner) {
+    static const uint32_t FOUR_SPACES = 0x20202020U;
     const char *at = scanner->at;
-    while (at < scanner->end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
+    const char *end = scanner->end;
+    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
         at++;
+        for (uint32_t four = 0; end - at >= 4; at += 4) {
+            memcpy(&four, at, sizeof four);
+            if (four != FOUR_SPACES) {
+                break;
+            }
+        }
     }
     scanner->at = at;
+}
+
+JSON_HOT void skip_white_space(Scanner *scanner) {
+    if (peek(scanner) <= ' ') {
+        skip_blanks(scanner);
+    }
 }
 
 static bool run_out_of_memory(const Scanner *scanner) {
@@ -53,7 +67,7 @@ static bool run_out_of_memory(const Scanner *scanner) {
     return false;
 }
 
-static bool take(Scanner *scanner, char punctuation) {
+JSON_HOT bool take(Scanner *scanner, char punctuation) {
     skip_white_space(scanner);
     if (peek(scanner) != punctuation) {
         return false;

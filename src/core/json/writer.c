@@ -3,37 +3,54 @@
 #include "core/json/spelling.h"
 #include "core/number_text.h"
 
-// Pieces are a few bytes long, so a loop beats strlen and memcpy.
-static void put_byte(JoyJsonWriter *writer, char byte) {
-    if (writer->buffer.bytes.count < writer->buffer.bytes.capacity) {
-        ARRAY_PUSH(writer->buffer.bytes) = (uint8_t)byte;
-    } else {
-        joy_buffer_append(&writer->buffer, &(char){byte}, 1);
+enum { RUN_BYTES = 64 };
+
+// Room for this many more bytes, or NULL. Pieces are short, so loops beat strlen and memcpy.
+JSON_HOT uint8_t *room_for(JoyJsonWriter *writer, size_t size) {
+    JoyBuffer *buffer = &writer->buffer;
+    if (size > buffer->bytes.capacity - buffer->bytes.count) {
+        buffer->failed = buffer->failed || !ARRAY_RESERVE_EXTRA(buffer->bytes, size);
+    }
+    return buffer->failed ? NULL : buffer->bytes.items + buffer->bytes.count;
+}
+
+JSON_HOT void put_byte(JoyJsonWriter *writer, char byte) {
+    uint8_t *at = room_for(writer, 1);
+    if (at) {
+        *at = (uint8_t)byte;
+        writer->buffer.bytes.count++;
     }
 }
 
-static void put(JoyJsonWriter *writer, const char *text) {
-    for (; *text; text++) {
-        put_byte(writer, *text);
+// Copies the text up to its end or, in a string, to the first byte that needs an escape.
+JSON_HOT const char *put_run(JoyJsonWriter *writer, const char *text, bool in_string) {
+    for (uint8_t *start; (start = room_for(writer, RUN_BYTES));) {
+        uint32_t count = 0;
+        for (; count < RUN_BYTES; count++) {
+            uint8_t byte = (uint8_t)text[count];
+            if (in_string ? byte < ' ' || byte == '"' || byte == '\\' : byte == 0) {
+                writer->buffer.bytes.count += count;
+                return text + count;
+            }
+            start[count] = byte;
+        }
+        writer->buffer.bytes.count += count;
+        text += count;
     }
+    return "";
 }
+
+static void put(JoyJsonWriter *writer, const char *text) { put_run(writer, text, false); }
 
 static void put_string(JoyJsonWriter *writer, const char *text) {
     put_byte(writer, '"');
-    for (; *text; text++) {
-        if ((uint8_t)*text < ' ' || *text == '"' || *text == '\\') {
-            put(writer, joy_json_escape((uint8_t)*text).text);
-        } else {
-            put_byte(writer, *text);
-        }
+    while (*(text = put_run(writer, text, true))) {
+        put(writer, joy_json_escape((uint8_t)*text++).text);
     }
     put_byte(writer, '"');
 }
 
 static void start_line(JoyJsonWriter *writer) {
-    if (writer->one_line) {
-        return;
-    }
     put(writer, "\n");
     for (uint32_t i = 0; i < writer->depth && !writer->buffer.failed; i++) {
         put(writer, "  ");
@@ -44,12 +61,15 @@ static void start_value(JoyJsonWriter *writer, const char *key) {
     if (writer->needs_comma) {
         put_byte(writer, ',');
     }
-    if (writer->depth > 0) {
+    if (writer->depth > 0 && !writer->one_line) {
         start_line(writer);
     }
     if (key) {
         put_string(writer, key);
-        put(writer, writer->one_line ? ":" : ": ");
+        put_byte(writer, ':');
+        if (!writer->one_line) {
+            put_byte(writer, ' ');
+        }
     }
     writer->needs_comma = true;
 }
@@ -63,7 +83,7 @@ void joy_json_open(JoyJsonWriter *writer, const char *key, char bracket) {
 
 void joy_json_close(JoyJsonWriter *writer, char bracket) {
     writer->depth--;
-    if (writer->needs_comma) {
+    if (writer->needs_comma && !writer->one_line) {
         start_line(writer);
     }
     put_byte(writer, bracket);

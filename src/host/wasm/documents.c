@@ -15,3 +15,7 @@ JoyStatus joy_wasm_run_level(JoyRunRequest *request, JoyBytes *report, JoyBytes 
     request->assets.read = read_from_host;
     return joy_run_level(request, report, recording, error);
 }
+
+JoyStatus joy_wasm_run_validate(const JoyFile *file, JoyBytes *issues, JoyError *error) {
+    return joy_run_validate(file, &(JoyAssets){read_from_host}, issues, error);
+}

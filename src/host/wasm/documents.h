@@ -15,5 +15,6 @@ JoyStatus joy_wasm_level_resolve_objects(const JoyLevel *level, JoyLevel **resol
                                          JoyError *error);
 JoyStatus joy_wasm_run_level(JoyRunRequest *request, JoyBytes *report, JoyBytes *recording,
                              JoyError *error);
+JoyStatus joy_wasm_run_validate(const JoyFile *file, JoyBytes *issues, JoyError *error);
 
 #endif
