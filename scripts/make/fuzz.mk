@@ -1,14 +1,15 @@
-# libFuzzer on the readers of saves, recordings and shapes, under ASan and UBSan. An input that
-# fails is left in $(FUZZ); to see the fault again, give it to the fuzzer there as its only argument.
+# libFuzzer on the readers of saves, recordings, shapes and documents, under ASan and UBSan. An input
+# that fails is left in $(FUZZ); to see the fault again, give it to the fuzzer there as its only argument.
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS := 60
 FUZZ_SMOKE_RUNS := 4000
-FUZZERS := save recording shape hull
+FUZZERS := save recording shape hull document
 
 # Only the code that reads and checks guides the search. The rest comes from the sanitized library.
 FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(addprefix src/physics/,body_options.c command.c vehicle.c world_load.c) \
 	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) \
+	$(wildcard src/core/json/*.c src/gameplay/documents/*.c) $(HOST_SOURCES) \
 	$(wildcard src/physics/validate*.c src/physics/recording/*.c)
 FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c tests/c/physics/random_calls.c) \
 	$(BUILD)/sanitized/libjoysim.a
@@ -23,7 +24,8 @@ $(FUZZ)/write-seeds: $(call objects,sanitized,tests/fuzz/write_seeds.c) $(FUZZ_S
 	@clang $(SANITIZE) $^ -lm -o $@
 
 $(FUZZ)/seeds/ready: $(FUZZ)/write-seeds
-	@rm -rf $(@D) && mkdir -p $(FUZZERS:%=$(@D)/%) && $< $(@D) && touch $@
+	@rm -rf $(@D) && mkdir -p $(FUZZERS:%=$(@D)/%) && $< $(@D)
+	@cp fixtures/linked/*.joylevel fixtures/linked/assets/* $(@D)/document && touch $@
 
 # One fuzzer after the other. $(1): the folder that keeps what they find, $(2): when to stop
 define run_fuzzers
