@@ -6,9 +6,9 @@ import {
   type Pointer,
 } from '../abi.generated.js';
 import { checkChoice, checkObject, checkOptions, checkString, mustBe } from '../core/check.js';
-import { decode, type Heap, survivesAsCString } from '../core/heap.js';
+import { type Heap, survivesAsCString } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
-import { bytesOfData } from './json.js';
+import { bytesOfData, bytesOfValue, takeText } from './json.js';
 import type { EntityInput, JsonObject } from './level.js';
 import type {
   ComponentCatalogOptions,
@@ -39,7 +39,7 @@ function call(heap: Heap, run: () => JoyStatus): void {
 }
 
 /** NULL for a name that C could not hold, and so has not registered. */
-function reserveName(heap: Heap, name: string): Pointer {
+function reserveSought(heap: Heap, name: string): Pointer {
   return survivesAsCString(name) ? heap.reserveText(name) : 0;
 }
 
@@ -48,7 +48,7 @@ function bytesOfDraft(value: unknown): Uint8Array {
   try {
     return new TextEncoder().encode(JSON.stringify(value) ?? 'null');
   } catch (cause) {
-    bytesOfData({ data: value }, 'data'); // names a cycle, a bigint or too deep a nesting
+    bytesOfValue(value, 'data'); // names a cycle, a bigint or too deep a nesting
     throw cause;
   }
 }
@@ -97,14 +97,14 @@ export class ComponentCatalog {
   /** The JSON that the call leaves at `result`. */
   #ask<Answer>(run: (heap: Heap, catalog: Pointer) => JoyStatus): Answer {
     const heap = this.#call(run);
-    return JSON.parse(decode(heap.takeBytes(heap.result))) as Answer;
+    return JSON.parse(takeText(heap)) as Answer;
   }
 
   has(type: string): boolean {
     const { heap, pointer } = this.#owner;
     const { top } = heap;
     try {
-      return !!heap.c.joy_catalog_has(pointer, reserveName(heap, checkString(type, 'type')));
+      return !!heap.c.joy_catalog_has(pointer, reserveSought(heap, checkString(type, 'type')));
     } finally {
       heap.release(top);
     }
@@ -113,7 +113,7 @@ export class ComponentCatalog {
   get(type: string): ComponentSchema | null {
     checkString(type, 'type');
     return this.#ask((heap, catalog) =>
-      heap.c.joy_catalog_get(catalog, reserveName(heap, type), heap.result, heap.error),
+      heap.c.joy_catalog_get(catalog, reserveSought(heap, type), heap.result, heap.error),
     );
   }
 
@@ -134,7 +134,7 @@ export class ComponentCatalog {
   createComponent(presetId: string): { type: string; data: JsonObject } {
     checkString(presetId, 'presetId');
     return this.#ask((heap, catalog) => {
-      const id = reserveName(heap, presetId);
+      const id = reserveSought(heap, presetId);
       return heap.c.joy_catalog_create_component(catalog, id, heap.result, heap.error);
     });
   }
@@ -151,10 +151,10 @@ export class ComponentCatalog {
     return this.#ask((heap, catalog) => {
       const list = heap.reserve(steps.length * POINTER_BYTES);
       steps.forEach((step, i) => {
-        const text = reserveName(heap, step);
+        const text = reserveSought(heap, step);
         heap.i32[(list >>> 2) + i] = text;
       });
-      const name = reserveName(heap, type);
+      const name = reserveSought(heap, type);
       return heap.c.joy_catalog_field(catalog, name, list, steps.length, heap.result, heap.error);
     });
   }

@@ -89,7 +89,7 @@ static bool refuse(JoyError *error, const char *path, const char *complaint, con
 }
 
 static bool check_list(const char *key, const cJSON *list, PropertyType type, JoyError *error) {
-    bool passes = cJSON_IsArray(list);
+    bool passes = list && cJSON_IsArray(list);
     uint32_t count = 0;
     for (const cJSON *item = passes ? list->child : NULL; item; item = item->next, count++) {
         passes = passes && (type == TEXTS ? cJSON_IsString(item) : cJSON_IsObject(item));

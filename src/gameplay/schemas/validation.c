@@ -15,7 +15,7 @@ typedef struct Validator {
 } Validator;
 
 static void put(Validator *validator, const char *text) {
-    joy_buffer_append(&validator->texts, text, strlen(text));
+    joy_buffer_print(&validator->texts, "%s", text);
 }
 
 static void end_text(Validator *validator) { joy_buffer_append(&validator->texts, "", 1); }
