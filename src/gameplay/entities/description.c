@@ -92,7 +92,7 @@ static JoyStatus replace_text(JoyEntityWorld *world, uint32_t slot, JoyEntityTex
         return joy_fail_out_of_memory(&world->error);
     }
     cJSON *json;
-    JoyEntityDefinition definition;
+    JoyEntityDefinition definition = {0};
     JoyStatus status = joy_parse_definition(whole->bytes.items, whole->bytes.count, &json,
                                             &definition, &world->error);
     if (status == JOY_OK) {

@@ -36,6 +36,7 @@ static bool make_room_for_maker(Registry *registry) {
         return false;
     }
     for (uint32_t i = 0; i < registry->makers.count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there are items if there is a count
         joy_name_index_add(&larger, registry->makers.items[i].type);
     }
     joy_name_index_free(&registry->index);

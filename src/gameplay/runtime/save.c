@@ -203,7 +203,7 @@ static bool has_valid_links(const JoyEntityWorld *world, const EntityRecord *rec
 // Its slot, or NO_INDEX and the error.
 static uint32_t list_described(JoyEntityWorld *world, Reader text, Section section) {
     cJSON *json;
-    JoyEntityDefinition definition;
+    JoyEntityDefinition definition = {0};
     uint32_t slot = NO_INDEX;
     JoyStatus status =
         joy_parse_definition(text.data, text.size, &json, &definition, &world->error);

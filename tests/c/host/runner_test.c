@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/memory.h"
 #include "host/runner.h"
@@ -195,4 +196,14 @@ TEST(run_and_replay_survive_every_failed_allocation) {
     CHECK(status == JOY_OK);
     joy_bytes_free(&report);
     joy_bytes_free(&recording);
+}
+
+TEST(inputs_walk_a_character_until_its_next_entry) {
+    TestJson report = run("{'id': 'floor', 'components': {'physics': {'shape': 'plane'}}}, {'id': "
+                          "'walker', 'transform': {'position': [0, 0.9, 0]}, 'components': "
+                          "{'character': {}}}",
+                          "[{'tick': 0, 'entity': 'walker', 'intent': {'moveX': 3}}, "
+                          "{'tick': 30, 'entity': 'walker', 'intent': {}}]",
+                          60, false);
+    CHECK_NEAR(strtod(strstr(report.text, "walker") + strlen("walker"), NULL), 1.5, 1e-3);
 }
