@@ -27,7 +27,7 @@ import {
   type EntityWorld,
   type EntityWorldOptions,
 } from './gameplay/entities/entity-world.js';
-import { bytesOfData, bytesOfText } from './gameplay/json.js';
+import { bytesOfData, bytesOfText, checkText } from './gameplay/json.js';
 import {
   dataOfLevel,
   type EntityDefinition,
@@ -245,7 +245,7 @@ export class Joysim {
   /** Validates a .joylevel and fills in its defaults. */
   parseLevel(text: string | Uint8Array): LevelData {
     const heap = this.#heap;
-    return withLevel(heap, bytesOfText(text, 'text'), (level) => dataOfLevel(heap, level));
+    return withLevel(heap, checkText(text, 'text'), (level) => dataOfLevel(heap, level));
   }
 
   /** Validates a level and writes it as a .joylevel, with every default filled in. */

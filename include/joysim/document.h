@@ -53,7 +53,7 @@ void joy_document_select(JoyDocument *document, const char *id);
 const char *joy_document_selected_id(const JoyDocument *document); // or NULL
 
 // Edits. One that would make the level invalid gives JOY_INVALID_DOCUMENT. An unknown id, or a path
-// or index that leads nowhere, gives JOY_INVALID_ARGUMENT.
+// that leads nowhere, gives JOY_INVALID_ARGUMENT.
 
 // Replaces the whole level. `overrides` without a `template` is dropped.
 JoyStatus joy_document_transact(JoyDocument *document, const char *level, size_t size);
@@ -63,8 +63,9 @@ JoyStatus joy_document_transact(JoyDocument *document, const char *level, size_t
 JoyStatus joy_document_set(JoyDocument *document, const char *id, const JoyPathStep *path,
                            uint32_t path_count, const char *value, size_t size);
 
-// `index` is where the entity will be; the count of entities appends.
-JoyStatus joy_document_add(JoyDocument *document, const char *entity, size_t size, uint32_t index);
+// Inserts before the entity `before_id` or, if that is NULL, at the end.
+JoyStatus joy_document_add(JoyDocument *document, const char *entity, size_t size,
+                           const char *before_id);
 
 // An unknown id changes nothing, and is no failure.
 JoyStatus joy_document_remove(JoyDocument *document, const char *id);
@@ -73,7 +74,8 @@ JoyStatus joy_document_remove(JoyDocument *document, const char *id);
 // joy_document_changed_id then gives.
 JoyStatus joy_document_duplicate(JoyDocument *document, const char *id, const char *new_id);
 
-JoyStatus joy_document_reorder(JoyDocument *document, const char *id, uint32_t index);
+// Moves an entity to where joy_document_add would put it.
+JoyStatus joy_document_reorder(JoyDocument *document, const char *id, const char *before_id);
 
 // History. None of these needs memory.
 

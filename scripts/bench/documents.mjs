@@ -57,7 +57,6 @@ function parseCosts(text) {
   return medians(actions, PARSE_ROUNDS, globalThis.gc);
 }
 
-/** In the middle of the level, which is the worst place for an index. */
 function editCosts(text, count) {
   const document = sim.createLevelDocument(text);
   const middle = count / 2;
@@ -65,10 +64,10 @@ function editCosts(text, count) {
     set: (round) => document.set(idOf(middle), ['transform', 'position', 1], round + 1),
     undo: () => document.undo(),
     redo: () => document.redo(),
-    add: () => document.add({ id: 'new' }, middle),
+    add: () => document.add({ id: 'new' }, idOf(middle)),
     remove: () => document.remove('new'),
     duplicate: () => document.duplicate(idOf(middle), 'copy'),
-    reorder: () => document.reorder('copy', count / 4),
+    reorder: () => document.reorder('copy', idOf(count / 4)),
     'undo of reorder': () => document.undo(),
     'undo of duplicate': () => document.undo(),
   };

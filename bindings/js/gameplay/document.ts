@@ -4,7 +4,7 @@ import { JoysimError } from '../core/error.js';
 import { type Heap, survivesAsCString } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
 import { type DocumentListener, Listeners } from './document-listeners.js';
-import { bytesOfData, bytesOfText, bytesOfValue, reserveName, takeText, withJson } from './json.js';
+import { bytesOfData, bytesOfValue, checkText, reserveName, takeText, withJson } from './json.js';
 import type { EntityDefinition, EntityInput, LevelData, LevelInput } from './level.js';
 
 /** The first of the two calls ends the group, and later ones do nothing. */
@@ -23,6 +23,10 @@ function destroy(heap: Heap, document: Pointer): void {
 
 function freeze(_key: string, value: unknown): unknown {
   return Object.freeze(value);
+}
+
+function reserveSuccessor(heap: Heap, beforeId: unknown): Pointer {
+  return beforeId === null ? 0 : reserveName(heap, beforeId, 'beforeId');
 }
 
 function reservePath(heap: Heap, path: readonly unknown[]): Pointer {
@@ -53,10 +57,8 @@ export class LevelDocument {
     const { c } = heap;
     const isText = typeof level === 'string' || ArrayBuffer.isView(level);
     heap.check(
-      withJson(
-        heap,
-        isText ? bytesOfText(level, 'level') : bytesOfData(level, 'level'),
-        (at, size) => c.joy_document_create(at, size, heap.result, heap.error),
+      withJson(heap, isText ? checkText(level, 'level') : bytesOfData(level, 'level'), (at, size) =>
+        c.joy_document_create(at, size, heap.result, heap.error),
       ),
     );
     this.#owner = new Owner(heap, 'level document', heap.pointerAt(heap.result), destroy);
@@ -186,16 +188,13 @@ export class LevelDocument {
     }, keepsIds);
   }
 
-  /** Inserts an entity at `index`, by default the end. */
-  add(entity: EntityInput, index?: number): void {
+  /** Inserts an entity before another, or by default at the end. */
+  add(entity: EntityInput, beforeId: string | null = null): void {
     this.#checkIdle();
     const json = bytesOfData(entity, 'entity');
     this.#change((heap, document) => {
-      const place =
-        index === undefined
-          ? heap.c.joy_document_entity_count(document)
-          : checkCount(index, 'index');
-      return withJson(heap, json, (at, size) => heap.c.joy_document_add(document, at, size, place));
+      const next = reserveSuccessor(heap, beforeId);
+      return withJson(heap, json, (at, size) => heap.c.joy_document_add(document, at, size, next));
     });
   }
 
@@ -222,13 +221,13 @@ export class LevelDocument {
     return made;
   }
 
-  /** Moves an entity so that it is at `index`. */
-  reorder(entityId: string, index: number): boolean {
+  /** Moves an entity before another, or to the end for null. */
+  reorder(entityId: string, beforeId: string | null): boolean {
     return this.#change((heap, document) =>
       heap.c.joy_document_reorder(
         document,
         reserveName(heap, entityId, 'entityId'),
-        checkCount(index, 'index'),
+        reserveSuccessor(heap, beforeId),
       ),
     );
   }

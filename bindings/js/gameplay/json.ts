@@ -1,5 +1,10 @@
 // Documents on their way to C, as UTF-8 JSON.
-import { JOY_JSON_MAX_BYTES, JOY_JSON_MAX_DEPTH, type Pointer } from '../abi.generated.js';
+import {
+  JOY_JSON_MAX_BYTES,
+  JOY_JSON_MAX_DEPTH,
+  JoyBytes,
+  type Pointer,
+} from '../abi.generated.js';
 import { checkString, describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
 import { JoysimError, type JoysimErrorCode } from '../core/error.js';
 import { decode, type Heap, survivesAsCString } from '../core/heap.js';
@@ -57,7 +62,7 @@ function stringify(document: unknown, root = ''): string {
 }
 
 /** TextEncoder would replace a lone surrogate without a word. */
-function encode(text: string): Uint8Array {
+function checkSurrogates(text: string): string {
   const isWellFormed = (text as { isWellFormed?(): boolean }).isWellFormed?.();
   const index = isWellFormed ? -1 : text.search(/\p{Surrogate}/u);
   if (index >= 0) {
@@ -68,12 +73,12 @@ function encode(text: string): Uint8Array {
       `line ${lines.length}, column ${column}: a lone surrogate is not valid text`,
     );
   }
-  return new TextEncoder().encode(text);
+  return text;
 }
 
-export function bytesOfText(text: unknown, path: string): Uint8Array {
+export function checkText(text: unknown, path: string): string | Uint8Array {
   if (typeof text === 'string') {
-    return encode(text);
+    return checkSurrogates(text);
   }
   if (isTypedArray(text, 'Uint8Array')) {
     return text;
@@ -81,22 +86,43 @@ export function bytesOfText(text: unknown, path: string): Uint8Array {
   throw mustBe(path, 'a string or a Uint8Array', text);
 }
 
+export function bytesOfText(text: unknown, path: string): Uint8Array {
+  const checked = checkText(text, path);
+  return typeof checked === 'string' ? new TextEncoder().encode(checked) : checked;
+}
+
 /** Any JSON value. A fault's path starts with `path`. */
 export function bytesOfValue(value: unknown, path: string): Uint8Array {
   return new TextEncoder().encode(stringify(value, path));
 }
 
+/** Gives the address and size. One byte past the limit is enough for C to refuse the rest. */
+function reserveJson(heap: Heap, json: string | Uint8Array): [Pointer, number] {
+  if (typeof json !== 'string') {
+    const bytes = heap.outside(json.subarray(0, JOY_JSON_MAX_BYTES + 1));
+    return [heap.reserveBytes(bytes), bytes.length];
+  }
+  // Straight into place if it is ASCII, as most is. A large copy would hasten a garbage collection.
+  const { top } = heap;
+  const size = Math.min(json.length, JOY_JSON_MAX_BYTES + 1);
+  const at = heap.reserve(size);
+  const { read } = new TextEncoder().encodeInto(json, heap.u8.subarray(at, at + size));
+  if (read === size) {
+    return [at, size];
+  }
+  heap.release(top);
+  return reserveJson(heap, new TextEncoder().encode(json.slice(0, size)));
+}
+
 /** Lends `use` a copy of the JSON in C's memory. */
 export function withJson<Result>(
   heap: Heap,
-  json: Uint8Array,
+  json: string | Uint8Array,
   use: (text: Pointer, size: number) => Result,
 ): Result {
   const { top } = heap;
-  // One byte past the limit is enough for C to refuse the rest.
-  const bytes = heap.outside(json.subarray(0, JOY_JSON_MAX_BYTES + 1));
   try {
-    return use(heap.reserveBytes(bytes), bytes.length);
+    return use(...reserveJson(heap, json));
   } finally {
     heap.release(top);
   }
@@ -113,7 +139,12 @@ export function reserveName(heap: Heap, name: unknown, path: string): Pointer {
 
 /** Decodes and frees the JoyBytes at `heap.result`. */
 export function takeText(heap: Heap): string {
-  return decode(heap.takeBytes(heap.result));
+  const data = heap.pointerAt(heap.result + JoyBytes.data);
+  try {
+    return decode(heap.u8.subarray(data, data + heap.i32[(heap.result + JoyBytes.size) >>> 2]));
+  } finally {
+    heap.c.joy_bytes_free(heap.result);
+  }
 }
 
 export function bytesOfData(document: unknown, path: string): Uint8Array {

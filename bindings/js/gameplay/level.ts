@@ -51,7 +51,7 @@ export interface LevelInput {
 /** @internal Lends `use` the JoyLevel that the JSON describes. */
 export function withLevel<Result>(
   heap: Heap,
-  json: Uint8Array,
+  json: string | Uint8Array,
   use: (level: Pointer) => Result,
 ): Result {
   const { c } = heap;

@@ -11,16 +11,16 @@ enum { MAX_ENTITY_DEPTH = JOY_JSON_MAX_DEPTH - 2 };
 
 enum { SUFFIX_BYTES = sizeof "-4294967295" };
 
-static JoySlot *require_entity(JoyDocument *document, const char *id) {
+static JoySlot *require_entity(JoyDocument *document, const char *path, const char *id) {
     JoySlot *slot = joy_document_find(document, id);
     if (!slot) {
-        joy_fail(&document->error, JOY_INVALID_ARGUMENT, "entityId",
+        joy_fail(&document->error, JOY_INVALID_ARGUMENT, path,
                  "must be the id of an entity, got %s", joy_json_quote(id ? id : "").text);
     }
     return slot;
 }
 
-// How many entities come up to and with this slot.
+// How many entities come up to and with this slot. It walks, so only messages use it.
 static uint32_t count_through(const JoyDocument *document, const JoySlot *slot) {
     uint32_t count = 0;
     for (; slot != document->head; slot = slot->previous) {
@@ -29,14 +29,8 @@ static uint32_t count_through(const JoyDocument *document, const JoySlot *slot) 
     return count;
 }
 
-// The slot that has this many entities up to and with it, found from the nearer end.
-static JoySlot *slot_through(const JoyDocument *document, uint32_t count) {
-    JoySlot *slot = document->head;
-    bool forward = count <= document->entity_count / 2;
-    for (uint32_t left = forward ? count : document->entity_count + 1 - count; left > 0; left--) {
-        slot = forward ? slot->next : slot->previous;
-    }
-    return slot;
+static JoySlot *require_successor(JoyDocument *document, const char *before_id) {
+    return before_id ? require_entity(document, "beforeId", before_id) : document->head;
 }
 
 static bool is_deeper_than(const cJSON *value, uint32_t depth) {
@@ -95,7 +89,7 @@ static bool stage_entity(JoyStaging *staging, const cJSON *json, JoySlot *previo
 JoyStatus joy_document_set(JoyDocument *document, const char *id, const JoyPathStep *path,
                            uint32_t path_count, const char *value, size_t size) {
     JoyError *error = &document->error;
-    JoySlot *slot = require_entity(document, id);
+    JoySlot *slot = require_entity(document, "entityId", id);
     if (!slot || !check_depth(path_count > MAX_ENTITY_DEPTH, error)) {
         return error->status;
     }
@@ -114,14 +108,15 @@ JoyStatus joy_document_set(JoyDocument *document, const char *id, const JoyPathS
     return joy_stage_finish(&staging, edited && stage_entity(&staging, json, slot->previous, slot));
 }
 
-JoyStatus joy_document_add(JoyDocument *document, const char *entity, size_t size, uint32_t index) {
-    if (!joy_check_count(&document->error, "index", index, 0, document->entity_count)) {
+JoyStatus joy_document_add(JoyDocument *document, const char *entity, size_t size,
+                           const char *before_id) {
+    JoySlot *next = require_successor(document, before_id);
+    if (!next) {
         return document->error.status;
     }
     JoyStaging staging = {.document = document};
     const cJSON *json = joy_json_read(&staging.pool, entity, size, &document->error);
-    return joy_stage_finish(
-        &staging, json && stage_entity(&staging, json, slot_through(document, index), NULL));
+    return joy_stage_finish(&staging, json && stage_entity(&staging, json, next->previous, NULL));
 }
 
 JoyStatus joy_document_remove(JoyDocument *document, const char *id) {
@@ -167,7 +162,7 @@ static char *make_free_id(JoyStaging *staging, const char *original) {
 }
 
 JoyStatus joy_document_duplicate(JoyDocument *document, const char *id, const char *new_id) {
-    JoySlot *slot = require_entity(document, id);
+    JoySlot *slot = require_entity(document, "entityId", id);
     if (!slot || (new_id && !joy_check_entity_id(&document->error, "newId", new_id))) {
         return document->error.status;
     }
@@ -183,17 +178,17 @@ JoyStatus joy_document_duplicate(JoyDocument *document, const char *id, const ch
     return joy_stage_finish(&staging, json && stage_entity(&staging, json, slot, NULL));
 }
 
-JoyStatus joy_document_reorder(JoyDocument *document, const char *id, uint32_t index) {
-    JoySlot *slot = require_entity(document, id);
-    if (!slot ||
-        !joy_check_count(&document->error, "index", index, 0, document->entity_count - 1)) {
+JoyStatus joy_document_reorder(JoyDocument *document, const char *id, const char *before_id) {
+    JoySlot *slot = require_entity(document, "entityId", id);
+    JoySlot *next = slot ? require_successor(document, before_id) : NULL;
+    if (!next) {
         return document->error.status;
     }
-    uint32_t old_index = count_through(document, slot->previous);
-    JoySlot *previous = slot_through(document, index + (index > old_index));
+    if (next == slot || next == slot->next) {
+        return JOY_OK;
+    }
     JoyStaging staging = {.document = document};
-    return joy_stage_finish(&staging, index == old_index ||
-                                          (joy_stage_link(&staging, slot->previous, slot->next) &&
-                                           joy_stage_link(&staging, previous, slot) &&
-                                           joy_stage_link(&staging, slot, previous->next)));
+    return joy_stage_finish(&staging, joy_stage_link(&staging, slot->previous, slot->next) &&
+                                          joy_stage_link(&staging, next->previous, slot) &&
+                                          joy_stage_link(&staging, slot, next));
 }

@@ -51,13 +51,13 @@ static JoyStatus make_edit(JoyDocument *document, int kind) {
     case 0:
         return joy_document_set(document, "a", &(JoyPathStep){"id"}, 1, "\"z\"", 3);
     case 1:
-        return joy_document_add(document, "{\"id\":\"z\"}", 10, 1);
+        return joy_document_add(document, "{\"id\":\"z\"}", 10, "b");
     case 2:
         return joy_document_remove(document, "b");
     case 3:
         return joy_document_duplicate(document, "b", NULL);
     case 4:
-        return joy_document_reorder(document, "a", 2);
+        return joy_document_reorder(document, "a", NULL);
     default:
         return joy_document_transact(document, level.text, strlen(level.text));
     }

@@ -110,9 +110,9 @@ test('a bad edit names its path and changes nothing', () => {
     [() => document.set('b', ['extra'], nested(126)), 'limit-exceeded'],
     [() => document.set('b', Array(1e4).fill('x'), 1), 'limit-exceeded'],
     [() => document.add({ id: 'a' }), 'invalid-document', 'entities[3].id'],
-    [() => document.add({ id: 'd' }, 4), 'invalid-argument', 'index'],
+    [() => document.add({ id: 'd' }, 'z'), 'invalid-argument', 'beforeId'],
     [() => document.duplicate('a', ' '), 'invalid-argument', 'newId'],
-    [() => document.reorder('a', 3), 'invalid-argument', 'index'],
+    [() => document.reorder('a', 2), 'invalid-argument', 'beforeId'],
     [() => document.transact(async () => {}), 'invalid-argument', 'edit'],
     [() => document.transact((draft) => delete draft.name), 'invalid-document', 'name'],
   ]) {
@@ -299,7 +299,7 @@ test('random edits agree with a model that copies the whole level', () => {
       change(entities.with(at, { ...entity, name }));
     },
     (at, entity, id) => {
-      document.add({ ...entity, id }, at);
+      document.add({ ...entity, id }, entity.id);
       change(entities.toSpliced(at, 0, { ...entity, id }));
     },
     (at, entity, id) =>
@@ -308,7 +308,8 @@ test('random edits agree with a model that copies the whole level', () => {
       entities.length > 1 && document.remove(entity.id) && change(entities.toSpliced(at, 1)),
     (at, entity) => {
       const to = below(entities.length);
-      assert.equal(document.reorder(entity.id, to), to !== at);
+      const beforeId = entities.toSpliced(at, 1)[to]?.id ?? null;
+      assert.equal(document.reorder(entity.id, beforeId), to !== at);
       change(entities.toSpliced(at, 1).toSpliced(to, 0, entity));
     },
     (at, entity, id) => {
