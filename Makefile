@@ -37,7 +37,7 @@ test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
 test-js: all $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation))
-	JOYSIM_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
+	JOYSIM_BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
 bench: package scripts/bench/node_modules/.package-lock.json
