@@ -9,6 +9,11 @@
 
 const char *const JOY_OBJECT_EXTENSION = ".joyobject";
 
+static const char *text_of(const cJSON *value) {
+    const char *text = cJSON_GetStringValue(value);
+    return text ? text : "";
+}
+
 static bool has_safe_characters(const char *path) {
     for (; *path; path++) {
         if ((uint8_t)*path < ' ' || strchr("\\?#%:", *path)) {
@@ -46,7 +51,7 @@ static bool has_extension(const char *path, const char *extension) {
 static bool expect_extension(JoyError *error, const char *field, const cJSON *value,
                              const char *const *extensions, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (has_extension(value->valuestring, extensions[i])) {
+        if (has_extension(text_of(value), extensions[i])) {
             return true;
         }
     }
@@ -61,7 +66,7 @@ static bool expect_extension(JoyError *error, const char *field, const cJSON *va
 bool joy_expect_asset_path(JoyError *error, const char *field, const cJSON *value,
                            const char *const *extensions, uint32_t extension_count) {
     static const char ROOT[] = "assets/";
-    const char *path = cJSON_IsString(value) ? value->valuestring : "";
+    const char *path = text_of(value);
     return joy_json_expect(error, field, value, strncmp(path, ROOT, strlen(ROOT)) == 0,
                            "a path that starts with assets/") &&
            joy_json_expect(error, field, value, has_safe_characters(path) && joy_is_utf8(path),

@@ -143,6 +143,7 @@ static char *make_free_id(JoyStaging *staging, const char *original) {
         return NULL;
     }
     memcpy(id, original, stem);
+    id[stem] = '\0';
     uint32_t taken = 1;
     uint32_t vacant = 2;
     while (vacant <= staging->document->entity_count &&
