@@ -14,6 +14,11 @@ static bool same_bytes(JoyBytes a, JoyBytes b) {
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
+static void require_cause(JoyStatus status, const JoyError *error) {
+    bool is_refusal = status == JOY_INVALID_DOCUMENT || status == JOY_LIMIT_EXCEEDED;
+    require(status == JOY_OK || (is_refusal && *error->message), "a refusal gives no cause");
+}
+
 static bool read_object(void *context, const char *path, JoyAssetText *asset) {
     (void)context;
     (void)path;
@@ -25,7 +30,7 @@ static void check_format(const uint8_t *data, size_t size) {
     JoyBytes once;
     JoyBytes twice = {0};
     JoyError error = {0};
-    require_reason(joy_run_format(&(JoyFile){"file", data, size}, &once, &error), &error);
+    require_cause(joy_run_format(&(JoyFile){"file", data, size}, &once, &error), &error);
     if (once.data) {
         joy_run_format(&(JoyFile){"file", once.data, once.size}, &twice, &error);
         require(same_bytes(once, twice), "formatting twice changes the text");
@@ -62,8 +67,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     JoyLevel *resolved = NULL;
     JoyError error = {0};
     if (joy_level_parse((const char *)data, size, &level, &error) == JOY_OK) {
-        require_reason(joy_level_resolve_objects(level, read_object, NULL, &resolved, &error),
-                       &error);
+        require_cause(joy_level_resolve_objects(level, read_object, NULL, &resolved, &error),
+                      &error);
     }
     check_document((const char *)data, size, level);
     joy_level_destroy(level);
