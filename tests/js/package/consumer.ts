@@ -1,8 +1,12 @@
 // Compiled against the installed declarations by tarball.test.mjs, and never run.
 import {
+  type Behaviour,
   type Body,
+  type Entity,
+  intentDriver,
   JoysimError,
   type LevelData,
+  type LevelRuntime,
   loadJoysim,
   type Shape,
   type Stateful,
@@ -42,3 +46,30 @@ world.createBody({ weight: 1 });
 world.createBody({ rotation: { x: 0, y: 0, z: 0 } });
 // @ts-expect-error The insides are not declared.
 world.heap;
+
+class Kart implements Behaviour {
+  #laps = 0;
+  update(entity: Entity, world: LevelRuntime, seconds: number): void {
+    entity.transform = { position: { x: world.random.nextUnit(), y: seconds, z: this.#laps } };
+    entity.transform.position[1]++;
+    entity.controlIntent = { throttle: entity.controlIntent.number('steer') };
+  }
+  restore(laps: number): void {
+    this.#laps = laps;
+  }
+}
+const race = sim.createLevelRuntime(level, {
+  entityTypes: {
+    kart: () => new Kart(),
+    bus: intentDriver,
+    coin: () => ({ worth: 3, update: ({ id }, world) => world.contactsOf(id) }),
+  },
+  components: { health: (record) => ({ points: record.points }) },
+});
+export const points: number = race.addComponent('kart', 'health', { points: 3 }).points;
+race.addSystem({
+  requiredComponents: ['health'],
+  update: ([first], world) => world.body(first.id),
+});
+// @ts-expect-error An EntityWorld has no bodies.
+sim.createEntityWorld({ entityTypes: { coin: () => ({ update: (_, world) => world.physics }) } });
