@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { intentDriver, loadJoysim } from 'joysim';
-import { allocatedBytes, collectGarbage, collectUntil } from '../support.mjs';
+import { allocatedBytes, assertFails, collectGarbage, collectUntil } from '../support.mjs';
 import { ballAt, FLOOR, levelOf } from './support.mjs';
 
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(`e${i}`, i));
@@ -119,4 +119,27 @@ test('a world lets go of what has been removed, refused, rewound or disposed', a
   await collectGarbage();
   await collectGarbage();
   assert.deepEqual([held(hooks), held(entities), runtime.remove('a')], [0, 0, false]);
+});
+
+test('when memory runs out, each object that was taken is dropped, and a restore recovers', async () => {
+  const sim = await loadJoysim({ maxMemoryBytes: 2 ** 21 });
+  let held = 0;
+  const make = () => ++held && { save: () => 'x'.repeat(99), restore() {}, drop: () => held-- };
+  const runtime = sim.createLevelRuntime(levelOf(FLOOR), {
+    entityTypes: { actor: make },
+    components: { physics: make },
+  });
+  const [hash, start] = [runtime.hash(), runtime.checkpoint()];
+  assertFails(() => {
+    for (let i = 0; ; i++) {
+      runtime.spawn(ballAt(`e${i}`, [2 * i, 9, 0], { type: 'actor' }));
+    }
+  }, 'out-of-memory');
+  assert.equal(held, 2 * runtime.entityCount - 1);
+  assertFails(() => runtime.save(), 'out-of-memory');
+  runtime.restore(start);
+  assert.deepEqual([runtime.hash(), held], [hash, 1]);
+  start.dispose();
+  runtime.dispose();
+  assert.deepEqual([sim.heapBytes, held], [0, 0]);
 });

@@ -45,7 +45,7 @@ test('both runners and the API give the same bits for a level of the added compo
   });
   const runtime = (await loadJoysim()).createLevelRuntime(LEVEL);
   runtime.tick(240);
-  assert.equal(report.hash, runtime.hash());
+  assert.equal(report.hash, runtime.physics.hash());
   const heightOf = (id) => report.entities.find((entity) => entity.id === id).position[1];
   assertNear(['lift', 'wheel', 'rock', 'hero'].map(heightOf), [8, 2, 0.4, 0.9], 0.05);
 });

@@ -48,7 +48,7 @@ test('npx joysim run reaches the same hash as the API', async () => {
   const level = readFileSync(join(folder, 'track.joylevel'));
   const runtime = (await loadJoysim()).createLevelRuntime(level, { unknownEntityTypes: 'plain' });
   runtime.tick(30);
-  assert.deepEqual([steps, hash], [30, runtime.hash()]);
+  assert.deepEqual([steps, hash], [30, runtime.physics.hash()]);
 });
 
 test('the declarations accept correct use and refuse mistakes under strict TypeScript', () => {
