@@ -44,13 +44,14 @@ test('importing compiles nothing, and loading needs no eval and compiles once', 
   assert.equal(output, '0 then 1\n');
 });
 
-test('the script imports nothing, and the wasm asks only for memory and hooks', () => {
+test('the script imports nothing, and the wasm asks only for memory, hooks and assets', () => {
   const script = readFileSync(new URL(import.meta.resolve('joysim')), 'utf8');
   assert.doesNotMatch(script, /\b(import|require)\s*[("'{*]/);
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
   assert.deepEqual(imports.map(({ name }) => name).sort(), [
     'joy_host_call_hook',
     'joy_host_grow_memory',
+    'joy_host_read_asset',
   ]);
 });
 
