@@ -48,13 +48,19 @@ function medians(actions, rounds, before = () => {}) {
 }
 
 /** Each starts with no garbage from the one before, where node has --expose-gc. */
-function parseCosts(text) {
-  const actions = {
-    'JSON.parse': () => JSON.parse(text),
-    parseLevel: () => sim.parseLevel(text),
-    createLevelDocument: () => sim.createLevelDocument(text).dispose(),
-  };
-  return medians(actions, PARSE_ROUNDS, globalThis.gc);
+function parseCosts(texts) {
+  const parsers = Object.entries({
+    'JSON.parse': (text) => JSON.parse(text),
+    parseLevel: (text) => sim.parseLevel(text),
+    createLevelDocument: (text) => sim.createLevelDocument(text).dispose(),
+  });
+  const actions = parsers.flatMap(([name, parser]) =>
+    texts.map((text, i) => [`${name} ${i}`, () => parser(text)]),
+  );
+  const costs = medians(Object.fromEntries(actions), PARSE_ROUNDS, globalThis.gc);
+  return texts.map((_, i) =>
+    Object.fromEntries(parsers.map(([name]) => [name, costs[`${name} ${i}`]])),
+  );
 }
 
 function editCosts(text, count) {
@@ -98,7 +104,8 @@ function report(what, ratio, target, detail = '') {
 const milliseconds = (value) => `${value.toPrecision(3)} ms`;
 const text = levelOf(ENTITIES);
 const largeText = levelOf(SCALE * ENTITIES);
-const [parse, largeParse] = [parseCosts(text), parseCosts(largeText)];
+const denseText = Buffer.from(JSON.stringify(JSON.parse(text))).toString();
+const [parse, dense, largeParse] = parseCosts([text, denseText, largeText]);
 const [edits, largeEdits] = [editCosts(text, ENTITIES), editCosts(largeText, SCALE * ENTITIES)];
 const readers = ['parseLevel', 'createLevelDocument'];
 const quickestParse = Math.min(...readers.map((name) => parse[name]));
@@ -109,7 +116,6 @@ console.log(`JSON.parse takes ${plain[0]}, and ${plain[1]} for ${SCALE} times as
 for (const name of readers) {
   report(`${name} / JSON.parse`, parse[name] / parse['JSON.parse'], 5, milliseconds(parse[name]));
 }
-const dense = parseCosts(Buffer.from(JSON.stringify(JSON.parse(text))).toString());
 for (const name of readers) {
   const what = `${name} / JSON.parse, on one line`;
   report(what, dense[name] / dense['JSON.parse'], 5, milliseconds(dense[name]));
