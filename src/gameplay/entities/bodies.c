@@ -4,9 +4,11 @@
 
 #include "gameplay/entities/description.h"
 #include "gameplay/entities/store.h"
+#include "geometry/shape_options.h"
 #include "joysim/character.h"
 #include "joysim/event.h"
 #include "joysim/vehicle.h"
+#include "physics/character/character.h"
 #include "physics/world.h"
 
 JoyBody joy_body_at(const JoyEntityWorld *world, uint32_t slot) {
@@ -66,13 +68,25 @@ void joy_watch_bodies(JoyEntityWorld *world) {
     world->physics->watcher = world;
 }
 
-static void copy_pose(JoyEntityWorld *world, uint32_t slot) {
+// True if a body or a character made from this place would have the pose.
+static bool stands_for(const EntityPlace *place, const JoyPose *pose) {
+    if (place->is_quaternion) {
+        return false;
+    }
+    JoyVec3 rotation = {place->turn.x, place->turn.y, place->turn.z};
+    JoyPose made = {place->position, joy_placement_turn(rotation, QUAT_IDENTITY)};
+    JoyPose upright = {made.position, joy_upright(made.quaternion)};
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is hashed
+    return memcmp(&made, pose, sizeof made) == 0 || memcmp(&upright, pose, sizeof made) == 0;
+}
+
+static void copy_pose(JoyEntityWorld *world, uint32_t slot, bool has_stepped) {
     if (slot >= world->records.count) {
         return;
     }
     const EntityRecord *record = record_at(world, slot);
     const Body *body = body_at(world->physics, record->body);
-    if (body) {
+    if (body && (has_stepped || !stands_for(&record->place, pose_of(world->physics, body)))) {
         const JoyPose *pose = pose_of(world->physics, body);
         EntityPlace place = {pose->position, pose->quaternion, true, record->place.scale};
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is hashed
@@ -82,16 +96,18 @@ static void copy_pose(JoyEntityWorld *world, uint32_t slot) {
     }
 }
 
-void joy_copy_poses(JoyEntityWorld *world) {
+void joy_copy_poses(JoyEntityWorld *world, bool has_stepped) {
     const JoyWorld *physics = world->physics;
     for (uint32_t rank = 0; rank < physics->counters.awake_count; rank++) {
         const Motion *motion = &physics->motions.items[physics->motion_order.items[rank]];
-        copy_pose(world, owner_of_slot(world, motion->slot));
+        copy_pose(world, owner_of_slot(world, motion->slot), has_stepped);
     }
     for (uint32_t i = 0; i < world->marked[MARK_MISPLACED].count; i++) {
-        copy_pose(world, world->marked[MARK_MISPLACED].items[i]);
+        copy_pose(world, world->marked[MARK_MISPLACED].items[i], has_stepped);
     }
-    joy_clear_marks(world, MARK_MISPLACED);
+    if (has_stepped) {
+        joy_clear_marks(world, MARK_MISPLACED);
+    }
 }
 
 bool joy_entity_presentation_transform(const JoyEntityWorld *world, JoyEntity entity,

@@ -252,7 +252,7 @@ static bool follow_physics(void *context, double tick) {
     JoyRuntime *runtime = ((Stepping *)context)->runtime;
     joy_environment_step(&runtime->environment, runtime->entities.physics->settings.fixed_step);
     if (runtime->entities.build) {
-        joy_copy_poses(&runtime->entities);
+        joy_copy_poses(&runtime->entities, true);
     }
     return true;
 }
@@ -277,7 +277,7 @@ JoyStatus joy_runtime_step(JoyRuntime *runtime, float elapsed_seconds, uint32_t 
     if (status == JOY_OK && !world->build) {
         status = joy_entity_world_update(world, elapsed_seconds);
     } else if (status == JOY_OK && steps == 0) {
-        joy_copy_poses(world);
+        joy_copy_poses(world, false);
     }
     if (steps_run) {
         *steps_run = steps;

@@ -225,3 +225,30 @@ test('a runtime that strays, rewinds and is reloaded stays equal to an undisturb
   }
   assert.equal(fresh.heapBytes, 0);
 });
+
+test('a frame too short for a fixed step leaves the hash of new entities alone', () => {
+  const transform = { position: [0, 3, 0], rotation: [0.3, 2, 7] };
+  const [slow, quick] = [0, 1].map(() =>
+    sim.createLevelRuntime(levelOf(FLOOR, ballAt('first', [5, 1, 0])), {
+      physics: { sleep: true },
+    }),
+  );
+  for (const components of [
+    { physics: { shape: 'box' } },
+    { physics: { shape: 'box', mass: 1 } },
+    { collider: { shape: 'capsule', mass: 1, centerOfMass: [0.1, 0.2, 0.3] } },
+    { character: {} },
+  ]) {
+    for (const runtime of [slow, quick]) {
+      runtime.spawn({ id: `new-${runtime.entityCount}`, transform, components });
+    }
+    assert.equal(quick.step(0.001), 0);
+    assert.equal(quick.hash(), slow.hash(), JSON.stringify(components));
+    slow.tick();
+    quick.tick();
+    assert.equal(quick.hash(), slow.hash());
+  }
+  quick.physics.setBodyTransform(quick.body('first'), { position: [9, 9, 9] });
+  quick.step(0);
+  assert.deepEqual(quick.entity('first').readTransform().position, [9, 9, 9]);
+});
