@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/json/fields.h"
+#include "gameplay/components/components.h"
 #include "gameplay/documents/links.h"
 #include "host/runner.h"
 #include "joysim/runtime.h"
@@ -12,6 +13,7 @@ typedef struct Validation {
     const JoyFile *file;
     const JoyAssets *assets;
     JoyCatalog *catalog;
+    JoyWorld *trial_world; // holds one entity's body at a time
     JoyBuffer issues;
 } Validation;
 
@@ -100,6 +102,17 @@ static bool review_components(Validation *validation, const cJSON *components) {
     return joy_review_goes_on(&validation->review, checked);
 }
 
+// What no schema can say, such as that a plane has no mass or that a sphere's scale is uniform.
+static bool review_body(Validation *validation, const JoyEntityDefinition *entity) {
+    JoyBody body = {0};
+    bool is_made = joy_create_entity_body(validation->trial_world, entity->components,
+                                          &entity->transform, &body, validation->review.error);
+    if (body.id != 0.0) {
+        joy_world_remove_body(validation->trial_world, body);
+    }
+    return joy_review_goes_on(&validation->review, is_made);
+}
+
 // An instance is checked as what it resolves to, if it is sound enough for that.
 static bool review_entity(Validation *validation, JoyLinks *links,
                           const JoyEntityDefinition *entity) {
@@ -110,10 +123,17 @@ static bool review_entity(Validation *validation, JoyLinks *links,
         !joy_links_resolve(links, entity, &resolved, review->error)) {
         return joy_review_goes_on(review, false);
     }
-    return resolved.template_path || review_components(validation, resolved.components);
+    if (resolved.template_path) {
+        return true;
+    }
+    uint32_t earlier_faults = review->fault_count;
+    return review_components(validation, resolved.components) &&
+           (!entity->id || review->fault_count > earlier_faults ||
+            review_body(validation, &resolved));
 }
 
-// Schemas see one entity at a time. Only a runtime finds the rest, such as a joint's other end.
+// Those checks see one entity at a time. Only a runtime finds the rest, such as a joint's other
+// end.
 static bool review_runtime(Validation *validation, const JoyLevel *level) {
     JoyRuntime *runtime = NULL;
     JoyStatus status =
@@ -145,7 +165,9 @@ JoyStatus joy_run_validate(const JoyFile *file, const JoyAssets *assets, JoyByte
     *error = (JoyError){0};
     Validation validation = {{.error = error, .report = list_issue}, file, assets};
     JoyLevel *level = NULL;
-    if (joy_catalog_create(JOY_SCHEMAS_ALL, &validation.catalog, error) == JOY_OK) {
+    JoyWorldOptions options = joy_world_defaults();
+    if (joy_catalog_create(JOY_SCHEMAS_ALL, &validation.catalog, error) == JOY_OK &&
+        joy_world_create(&options, &validation.trial_world, error) == JOY_OK) {
         level = joy_level_open((const char *)file->data, file->size, error);
     }
     if (level) {
@@ -155,6 +177,7 @@ JoyStatus joy_run_validate(const JoyFile *file, const JoyAssets *assets, JoyByte
     }
     joy_level_destroy(level);
     joy_catalog_destroy(validation.catalog);
+    joy_world_destroy(validation.trial_world);
     // A review ends when memory runs out, so that is then its last error.
     validation.issues.failed |= error->status == JOY_OUT_OF_MEMORY;
     if (joy_buffer_finish(&validation.issues, issues, error) != JOY_OK) {

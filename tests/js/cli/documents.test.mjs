@@ -119,3 +119,20 @@ test('validate lists every issue of every file, each with its path', () => {
   assert.equal(start(NODE, 'validate', fromRoot('fixtures/track.joylevel')).status, 0);
   assert.equal(start(NODE, 'validate').status, 2);
 });
+
+test('validate lists every body that cannot be made, beside the other issues', () => {
+  const level = levelOf(
+    { id: 'heavy', components: { physics: { shape: 'plane', mass: 1 } } },
+    { id: 'tagged', tags: [1] },
+    { id: 'egg', transform: { scale: [1, 2, 1] }, components: { physics: { shape: 'sphere' } } },
+    { id: 'flat', components: { collider: { shape: 'hull', points: [0, 0] } } },
+  );
+  const { status, stderr } = start(NODE, 'validate', write('bodies.joylevel', level));
+  assert.equal(status, 1);
+  assert.deepEqual(stderr.match(/(?<=\] )"\w+": \S+/g), [
+    '"tagged": tags[0]',
+    '"heavy": components.physics.mass',
+    '"egg": transform.scale',
+    '"flat": components.collider.points',
+  ]);
+});
