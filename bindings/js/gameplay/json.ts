@@ -48,6 +48,10 @@ function stringify(document: unknown, root = ''): string {
       const rule = typeof value === 'number' ? 'a finite number' : 'a JSON value';
       throw refuse('invalid-document', `must be ${rule}, got ${describe(value)}`);
     }
+    // C would refuse it too, but by its place in a text that the caller has never seen.
+    if (!survivesAsCString(key) || (typeof value === 'string' && !survivesAsCString(value))) {
+      throw refuse('invalid-document', 'must not hold a NUL or a lone surrogate');
+    }
     if (typeof value === 'object' && value !== null) {
       if (holders.includes(value)) {
         throw refuse('invalid-document', 'contains itself');

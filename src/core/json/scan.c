@@ -429,8 +429,10 @@ static bool scan_value(Scanner *scanner, cJSON *value) {
 }
 
 // Wide text starts with its byte order mark, or else with an ASCII character beside a zero byte.
+// A host that has read it as UTF-8 has turned each byte of the mark into U+FFFD.
 static bool is_wide_text(const Scanner *scanner) {
     return comes_next(scanner, "\xff\xfe") || comes_next(scanner, "\xfe\xff") ||
+           comes_next(scanner, "\xef\xbf\xbd\xef\xbf\xbd") ||
            (scanner->end - scanner->at >= 2 && (scanner->at[0] == 0) != (scanner->at[1] == 0));
 }
 

@@ -14,11 +14,12 @@ static void write_part(JoyStaging *staging, const cJSON *json, const JoyEntityDe
     }
 }
 
-static bool stage_part(JoyStaging *staging, JoySlot *slot, JoySlot *next, cJSON *json,
-                       const JoyEntityDefinition *entity) {
+// `source` is the slot that the part was drafted from.
+static bool stage_part(JoyStaging *staging, const JoySlot *source, JoySlot *slot, JoySlot *next,
+                       cJSON *json, const JoyEntityDefinition *entity) {
     write_part(staging, json, entity);
-    if (staging->document->takes_drafts && slot->text && !joy_stage_matches(staging, slot)) {
-        const cJSON *original = joy_stage_read(staging, slot);
+    if (staging->document->takes_drafts && source->text && !joy_stage_matches(staging, source)) {
+        const cJSON *original = joy_stage_read(staging, source);
         if (!original || !joy_draft_restore(json, original)) {
             joy_fail_out_of_memory(&staging->document->error);
             return false;
@@ -35,20 +36,30 @@ static JoySlot *claim_slot_at(JoyDocument *document, const JoyLevel *level, uint
                : document->head;
 }
 
-// Marks each slot of the old level that the new one keeps.
+// Marks each slot of the old level that the new one keeps. A new id that stands where one has gone
+// is taken for that entity, renamed.
 static bool stage_entities(JoyStaging *staging, JoyLevel *level) {
     JoyDocument *document = staging->document;
+    for (uint32_t i = 0; i < level->entities.count; i++) {
+        JoySlot *kept = joy_document_find(document, level->entities.items[i].id);
+        if (kept) {
+            kept->marked = true;
+        }
+    }
     JoySlot *slot = claim_slot_at(document, level, 0);
-    if (!slot || !stage_part(staging, document->head, slot, level->root, NULL)) {
+    if (!slot || !stage_part(staging, document->head, document->head, slot, level->root, NULL)) {
         return false;
     }
     cJSON *json = json_member(level->root, "entities")->child;
+    const JoySlot *expected = document->head->next;
     for (uint32_t i = 0; json; i++, json = json->next) {
         JoySlot *next = claim_slot_at(document, level, i + 1);
-        if (!next || !stage_part(staging, slot, next, json, &level->entities.items[i])) {
+        bool is_renamed = !slot->text && expected != document->head && !expected->marked;
+        const JoySlot *source = is_renamed ? expected : slot;
+        if (!next || !stage_part(staging, source, slot, next, json, &level->entities.items[i])) {
             return false;
         }
-        slot->marked = slot->text != NULL;
+        expected = source->text ? source->next : expected;
         slot = next;
     }
     return true;

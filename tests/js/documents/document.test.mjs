@@ -360,3 +360,32 @@ test('random edits agree with a model that copies the whole level', () => {
     );
   }
 });
+
+test('entities that a draft renames keep their exact text, and lend it to no newcomer', () => {
+  const record = '"components":{"c":{"2":1.0,"1":9007199254740993}}';
+  const entities = [...'abc'].map((id) => `{"id":"${id}","name":"",${record}}`);
+  const document = sim.createLevelDocument(`{"version":1,"name":"L","entities":[${entities}]}`);
+  const before = document.text();
+  document.transact((draft) => {
+    for (const entity of draft.entities.slice(1)) {
+      entity.id += '-new';
+    }
+  });
+  assert.equal(document.text().replaceAll('-new', ''), before);
+  document.transact((draft) => {
+    draft.entities.unshift({ id: 'first', components: { c: { 2: 1 } } });
+  });
+  assert.equal(document.text().match(/"2": 1\.0/g).length, 3);
+});
+
+test('text that no file can hold is refused by its path', () => {
+  const document = open();
+  for (const text of ['a\0', '\ud800']) {
+    assertFails(() => document.set('a', ['tags'], ['', text]), 'invalid-document', 'value[1]');
+    assertFails(
+      () => document.transact((draft) => draft.entities[1].tags.push(text)),
+      'invalid-document',
+      'entities[1].tags[0]',
+    );
+  }
+});

@@ -40,6 +40,7 @@ test('a mark, CRLF and tabs change nothing, and other habits are named', () => {
       [clean.replace(/}$/, ',}'), /line 1, column \d+: .*trailing comma/],
       [`\n// note\n${clean}`, /line 2, column 1: .*comments/],
       [Buffer.from(`\ufeff${clean}`, 'utf16le'), /UTF-16/],
+      [Buffer.from(`\ufeff${clean}`, 'utf16le').toString('utf8'), /UTF-16/],
     ]) {
       assertFails(() => parse(text), 'invalid-document', undefined, cause);
     }
