@@ -12,7 +12,8 @@ JoyStatus joy_world_hash(JoyWorld *world, const JoyCheckpoint *at, uint64_t *has
 JoyStatus joy_world_checkpoint(JoyWorld *world, JoyCheckpoint **checkpoint);
 
 // Takes the world back to one of its own checkpoints. Handles are as they were, and the same calls
-// then give the same handles. The accumulator is left alone.
+// then give the same handles. The accumulator is left alone. A runtime's world gives JOY_CONFLICT
+// if an entity has gained or lost a body since.
 JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint);
 
 // Portable, versioned and self-contained bytes of the world now, or at a checkpoint.

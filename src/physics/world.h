@@ -117,6 +117,9 @@ struct JoyWorld {
     // whose poses change.
     void (*watch_placement)(void *watcher, uint32_t slot);
     void *watcher;
+    // Which bodies belong to entities: a number that is new after each change, and that checkpoints
+    // keep.
+    uint32_t ownership, last_ownership;
     uint32_t first_event;    // those before it are hidden from an after_tick hook
     uint32_t event_revision; // changes whenever the events on show may have
     bool is_stepping;
@@ -143,6 +146,13 @@ JoyStatus joy_world_check_readable(JoyWorld *world, const JoyCheckpoint *at);
 // joy_world_tick with hooks. `before_tick` sees the events of the one step before it, even if an
 // earlier call ran that step, so a game does the same however its ticks are grouped into calls.
 JoyStatus joy_world_tick_with_hooks(JoyWorld *world, uint32_t count, const JoyTickHooks *hooks);
+
+// joy_world_restore for a runtime, which takes its entities back too.
+JoyStatus joy_rewind_world(JoyWorld *world, const JoyCheckpoint *checkpoint);
+
+static inline void note_new_ownership(JoyWorld *world) {
+    world->ownership = ++world->last_ownership;
+}
 
 // The live body that a reference or a handle names, or NULL.
 static inline const Body *body_at(const JoyWorld *world, SlotReference reference) {

@@ -103,7 +103,11 @@ static const JoyLayout NUMBER_LAYOUT = LAYOUT(uint32_t, {"value", 0, sizeof(uint
 #define RECORD(member) STATE_RECORD(JoyWorld, member)
 #define ARRAY(member) STATE_ARRAY(JoyWorld, member)
 
+enum { OWNERSHIP_ENTRY };
+
 static const JoyStateEntry ENTRIES[] = {
+    [OWNERSHIP_ENTRY] = {KIND_COPIED, RECORD(ownership)},
+
     {KIND_STATE, RECORD(settings), "OPTS", &SETTINGS_LAYOUT},
     {KIND_STATE, RECORD(counters), "CNTR", &COUNTERS_LAYOUT},
     {KIND_STATE, STATE_PAGED(JoyWorld, bodies), "BODY", &JOY_BODY_LAYOUT, joy_leave_body,
@@ -193,10 +197,7 @@ JoyStatus joy_world_checkpoint(JoyWorld *world, JoyCheckpoint **checkpoint) {
                                                    checkpoint, &world->error);
 }
 
-JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint) {
-    if (!joy_check_checkpoint(&world->error, checkpoint, world->identity)) {
-        return JOY_INVALID_ARGUMENT;
-    }
+JoyStatus joy_rewind_world(JoyWorld *world, const JoyCheckpoint *checkpoint) {
     JoyBytes saved = {0};
     JoyStatus status = joy_prepare_restore_entry(world, checkpoint, &saved);
     if (status != JOY_OK) {
@@ -211,4 +212,21 @@ JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint) {
     world->journal.mark = now;
     joy_record_restore(world, then, &saved);
     return JOY_OK;
+}
+
+JoyStatus joy_world_restore(JoyWorld *world, const JoyCheckpoint *checkpoint) {
+    if (!joy_check_checkpoint(&world->error, checkpoint, world->identity)) {
+        return JOY_INVALID_ARGUMENT;
+    }
+    if (world->is_locked) {
+        return joy_fail(&world->error, JOY_BUSY, "",
+                        "a world cannot be restored while its runtime is being saved or restored");
+    }
+    JoyRecords then = joy_state_records(&JOY_WORLD_STATE, OWNERSHIP_ENTRY, world, checkpoint);
+    if (memcmp(then.flat, &world->ownership, sizeof world->ownership) != 0) {
+        return joy_fail(&world->error, JOY_CONFLICT, "checkpoint",
+                        "is from before an entity gained or lost a body: checkpoint and restore "
+                        "the runtime instead");
+    }
+    return joy_rewind_world(world, checkpoint);
 }

@@ -44,23 +44,18 @@ export class Owner {
     }
   }
 
-  /** For what would leave the whole with a part that no longer fits it. */
-  checkWhole(verb: string): void {
-    const end = this.#end;
-    if (typeof end !== 'function') {
-      throw new JoysimError(
-        'conflict',
-        `this ${this.#kind} is part of a ${end.#kind}: ${verb} that`,
-      );
-    }
-  }
-
   dispose(): void {
     if (this.disposed) {
       return;
     }
-    this.checkWhole('dispose');
-    (this.#end as Destroy)(this.heap, this.#pointer);
+    const end = this.#end;
+    if (typeof end !== 'function') {
+      throw new JoysimError(
+        'conflict',
+        `this ${this.#kind} is part of a ${end.#kind}: dispose that`,
+      );
+    }
+    end(this.heap, this.#pointer);
     this.forget();
   }
 

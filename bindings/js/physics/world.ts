@@ -28,10 +28,9 @@ export class PhysicsWorld extends WorldDebug implements Stateful {
     return reuse ?? new Checkpoint(heap, heap.pointerAt(heap.result));
   }
 
-  /** A runtime's world throws 'conflict', since its entities would lose their bodies. */
+  /** A runtime's world throws 'conflict' if an entity has gained or lost a body since. */
   restore(checkpoint: Checkpoint): void {
     const { heap } = this;
-    this.owner.checkWhole('restore');
     const from = Checkpoint.pointerOf(checkpoint, heap, 'checkpoint');
     this.check(heap.c.joy_world_restore(this.pointer, from));
   }

@@ -15,6 +15,9 @@ static void detach(JoyEntityWorld *world, uint32_t slot, Part *component) {
 
 static JoyStatus remove_body(JoyEntityWorld *world, uint32_t slot) {
     JoyBody body = joy_entity_body(world, joy_entity_at(world, slot));
+    if (record_at(world, slot)->body.slot != NO_INDEX) {
+        note_new_ownership(world->physics);
+    }
     return body.id == 0.0 ? JOY_OK
                           : joy_as_physics_did(world, joy_world_remove_body(world->physics, body));
 }

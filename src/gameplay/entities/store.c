@@ -114,6 +114,9 @@ void joy_link_body(JoyEntityWorld *world, uint32_t slot, SlotReference body) {
         joy_map_remove(&world->slots_by_body, body_key(record->body));
     }
     record->body = body;
+    if (world->physics) {
+        note_new_ownership(world->physics);
+    }
     if (body.slot != NO_INDEX) {
         joy_map_add(&world->slots_by_body, body_key(body), slot);
         joy_mark(world, slot, MARK_MISPLACED);

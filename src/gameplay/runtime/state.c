@@ -118,7 +118,7 @@ JoyStatus joy_runtime_restore(JoyRuntime *runtime, const JoyCheckpoint *checkpoi
     if (check_checkpoint(runtime, checkpoint) != JOY_OK ||
         check_revivable(runtime, checkpoint) != JOY_OK ||
         joy_as_physics_did(
-            world, joy_world_restore(world->physics, joy_inner_checkpoint(checkpoint))) != JOY_OK) {
+            world, joy_rewind_world(world->physics, joy_inner_checkpoint(checkpoint))) != JOY_OK) {
         return world->error.status;
     }
     joy_begin_rewind(world);

@@ -141,6 +141,25 @@ test('a hook cannot run, copy, rewind or dispose its own world', () => {
   assert.deepEqual([refusals, runtime.physics.tickCount], [9, 1]);
 });
 
+test('physics alone can be rewound while the entities keep their bodies', () => {
+  const runtime = sim.createLevelRuntime(levelOf(FLOOR, ballAt('a', [0, 9, 0])));
+  const { physics } = runtime;
+  runtime.tick();
+  const [whole, part, hash] = [runtime.checkpoint(), physics.checkpoint(), runtime.hash()];
+  runtime.tick(30);
+  physics.restore(part);
+  runtime.tick();
+  const next = runtime.hash();
+  runtime.remove('a');
+  assertFails(() => physics.restore(part), 'conflict');
+  runtime.restore(whole);
+  physics.restore(part);
+  assert.equal(runtime.hash(), hash);
+  runtime.tick();
+  assert.equal(runtime.hash(), next);
+  runtime.dispose();
+});
+
 test('the physics world cannot be pulled from under the entities', () => {
   const runtime = sim.createLevelRuntime(levelOf(FLOOR));
   const { physics } = runtime;
