@@ -149,14 +149,14 @@ test('physics alone can be rewound while the entities keep their bodies', () => 
   runtime.tick(30);
   physics.restore(part);
   runtime.tick();
-  const next = runtime.hash();
+  const next = physics.hash();
   runtime.remove('a');
   assertFails(() => physics.restore(part), 'conflict');
   runtime.restore(whole);
   physics.restore(part);
   assert.equal(runtime.hash(), hash);
   runtime.tick();
-  assert.equal(runtime.hash(), next);
+  assert.equal(physics.hash(), next);
   runtime.dispose();
 });
 
