@@ -18,12 +18,14 @@ $(BUILD)/%/call-foundation: scripts/matrix/call_foundation.c $(BUILD)/%/libjoysi
 $(BUILD)/matrix/scenarios.mjs: $(SCRIPT_INPUTS)
 	@$(BUNDLE) --platform=neutral bindings/js/check/scenarios.ts --outfile=$@
 
-.PHONY: golden matrix
+.PHONY: golden matrix matrix-programs
 
 golden: package
 	node scripts/matrix/write-golden.mjs
 	@$(MAKE) --no-print-directory package
 
-matrix: package $(BUILD)/matrix/scenarios.mjs \
+matrix-programs: package $(BUILD)/matrix/scenarios.mjs \
 		$(foreach variant,$(MATRIX_VARIANTS),$(BUILD)/$(variant)/joysim $(BUILD)/$(variant)/call-maths)
+
+matrix: matrix-programs
 	@JOYSIM_BUILD=$(BUILD) JOYSIM_CACHE=$(CACHE) node scripts/matrix/run.mjs $(ONLY)
