@@ -2,21 +2,21 @@ import type { Joysim } from '../../index.js';
 import { Random } from '../random.js';
 import { addPen, anyBody, bodyOf, playOut } from './props.js';
 
-const BODY_COUNT = 60;
+const BODY_COUNT = 200;
 
 /** Turned boxes, spheres and capsules in a pen, never left to settle. */
 export function heap(sim: Joysim, steps: number): string {
   const random = new Random(1);
   const world = sim.createPhysicsWorld();
-  addPen(world, 2.2);
+  addPen(world, 4);
   for (let key = 0; key < BODY_COUNT; key++) {
-    const [column, row, layer] = [key % 3, Math.floor(key / 3) % 3, Math.floor(key / 9)];
-    const options = anyBody(sim, random, [1.3 * (column - 1), 1 + 1.5 * layer, 1.3 * (row - 1)]);
+    const [column, row, layer] = [key % 5, Math.floor(key / 5) % 5, Math.floor(key / 25)];
+    const options = anyBody(sim, random, [1.5 * (column - 2), 1 + 1.5 * layer, 1.5 * (row - 2)]);
     world.createBody({ ...options, key });
   }
 
   return playOut(world, random, steps, (tick) => {
-    const [x, , z] = random.vector(1.7);
+    const [x, , z] = random.vector(3.5);
     const hit = world.raycast([x, 20, z], [z, -1, x]);
     if (hit && tick % 2 === 0) {
       const mass = world.bodyMass(hit.body);
