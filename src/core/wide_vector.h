@@ -18,11 +18,17 @@ typedef struct WideSymmetric {
     Wide xx, xy, xz, yy, yz, zz;
 } WideSymmetric;
 
+JOY_INLINE Wide wide_clamp(Wide a, Wide least, Wide most) {
+    return wide_min(wide_max(a, least), most);
+}
+
 JOY_INLINE Wide3 wide3_of(WideQuad a) { return (Wide3){a.x, a.y, a.z}; }
 
 JOY_INLINE Wide3 wide3_splat(JoyVec3 a) {
     return (Wide3){wide_splat(a.x), wide_splat(a.y), wide_splat(a.z)};
 }
+
+JOY_INLINE Wide3 wide3_abs(Wide3 a) { return (Wide3){wide_abs(a.x), wide_abs(a.y), wide_abs(a.z)}; }
 
 JOY_INLINE Wide3 wide3_add(Wide3 a, Wide3 b) {
     return (Wide3){wide_add(a.x, b.x), wide_add(a.y, b.y), wide_add(a.z, b.z)};

@@ -30,10 +30,6 @@ JOY_INLINE Wide lanes_combine(Wide x, Wide y, Wide z, Wide a) {
     return wide_add_mul(sum, z, WIDE_SHUFFLE(a, a, 2, 2, 2, 2));
 }
 
-JOY_INLINE Wide wide_clamp(Wide a, Wide least, Wide most) {
-    return wide_min(wide_max(a, least), most);
-}
-
 // float_clamp(value, -limit, limit). V8 compiles a choice between two floats to a branch, which
 // costs more than going through a lane when the choice is a coin toss.
 JOY_INLINE float clamp_within(float value, float limit) {

@@ -9,8 +9,6 @@ typedef struct Needs {
     Wide slack;
 } Needs;
 
-JOY_INLINE Wide3 wide3_abs(Wide3 a) { return (Wide3){wide_abs(a.x), wide_abs(a.y), wide_abs(a.z)}; }
-
 JOY_INLINE Wide3 wide3_min(Wide3 a, Wide3 b) {
     return (Wide3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)};
 }

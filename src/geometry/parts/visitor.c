@@ -47,7 +47,6 @@ typedef struct Sieve {
     void *context;
 } Sieve;
 
-JOY_INLINE Wide3 wide3_abs(Wide3 a) { return (Wide3){wide_abs(a.x), wide_abs(a.y), wide_abs(a.z)}; }
 JOY_INLINE Wide3 next_axes(Wide3 a) { return (Wide3){a.y, a.z, a.x}; }
 
 // How far the range of three values is from 0.

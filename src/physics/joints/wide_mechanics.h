@@ -10,10 +10,6 @@ JOY_INLINE Wide3 wide3_negate(Wide3 a) {
     return (Wide3){wide_negate(a.x), wide_negate(a.y), wide_negate(a.z)};
 }
 
-JOY_INLINE Wide wide_clamp(Wide a, Wide least, Wide most) {
-    return wide_min(wide_max(a, least), most);
-}
-
 JOY_INLINE WideMask is_set(Wide value) { return wide_greater(value, wide_zero()); }
 
 JOY_INLINE bool in_any_lane(WideMask mask) { return mask_bits(mask) != 0; }

@@ -1,4 +1,5 @@
 // The bodies' side of the solver: forces in, movement summed, poses out.
+#include "geometry/lanes.h"
 #include "physics/envelope.h"
 #include "physics/motion.h"
 #include "physics/solver/wide_tools.h"
@@ -75,14 +76,12 @@ JOY_INLINE void load_four(Solver *solver, const uint32_t *indices) {
     WIDE_SCATTER(drives, free_spin, rows_of(wide3_add(spin, wide_frame_from(axes, change))));
 }
 
-JOY_INLINE Wide row_of(JoyVec3 a) { return wide_make(a.x, a.y, a.z, 0.0f); }
-
 // A body with a locked turn does not tumble.
 JOY_NOINLINE void load_locks(Solver *solver, uint32_t index) {
     const Motion *motion = &solver->world->motions.items[index];
     SolverInertia *inertia = &solver->inertias[index];
     SolverDrive *drive = &solver->drives[index];
-    Wide free_axes = row_of(motion_unlocked(motion, LOCKS_POSITION_X, vec3_splat(1.0f)));
+    Wide free_axes = lanes_of_vec3(motion_unlocked(motion, LOCKS_POSITION_X, vec3_splat(1.0f)));
     inertia->along_axes = wide_mul(inertia->along_axes, free_axes);
     drive->velocity_gain = wide_mul(drive->velocity_gain, free_axes);
     if (motion->traits & LOCKS_ROTATION) {
@@ -91,8 +90,8 @@ JOY_NOINLINE void load_locks(Solver *solver, uint32_t index) {
         inertia->second = wide_make(inverse.y.y, inverse.y.z, inverse.z.z, 0.0f);
         JoyVec3 gain = vec3_scale(frame_from(inverse, motion->torque), solver->substep);
         drive->spin_gain =
-            row_of(vec3_tame(gain, MAX_TURN_PER_STEP / solver->world->settings.fixed_step));
-        drive->free_spin = row_of(motion->angular_velocity);
+            lanes_of_vec3(vec3_tame(gain, MAX_TURN_PER_STEP / solver->world->settings.fixed_step));
+        drive->free_spin = lanes_of_vec3(motion->angular_velocity);
     }
     solver->has_locks = true;
 }
