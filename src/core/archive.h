@@ -5,7 +5,7 @@
 
 #include "core/buffer.h"
 
-enum { JOY_FORMAT_VERSION = 1, SECTION_HEADER_BYTES = 8, ARCHIVE_TRAILER_BYTES = 4 };
+enum { JOY_FORMAT_VERSION = 2, SECTION_HEADER_BYTES = 8, ARCHIVE_TRAILER_BYTES = 4 };
 
 typedef struct JoyArchiveKind {
     char tag[5];

@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "core/attachment.h"
+
 // The caches lie together inside one section, which another simulation version skips unread.
 static const char CACHES_TAG[] = "CACH";
 static const char ASSETS_TAG[] = "ASST";
+static const char ATTACHMENT_TAG[] = "ATCH";
 
 static bool is_saved(const JoyStateEntry *entry) {
     return entry->kind == KIND_STATE || entry->kind == KIND_PRESENTATION;
@@ -52,6 +55,13 @@ JoyStatus joy_state_save(const JoyStateTable *table, void *owner, const JoyCheck
         joy_section_end(&buffer, start);
     }
     write_entries(table, owner, at, false, &buffer);
+    JoyAttachedState attached;
+    for (uint32_t i = 0; joy_attached_state(state_attachments(table, owner), at, i, &attached);
+         i++) {
+        uint32_t start = joy_section_begin(&buffer, ATTACHMENT_TAG);
+        joy_write_attachment(attached.attachment, attached.at, &buffer);
+        joy_section_end(&buffer, start);
+    }
     uint32_t start = joy_section_begin(&buffer, CACHES_TAG);
     write_entries(table, owner, at, true, &buffer);
     joy_section_end(&buffer, start);
@@ -138,6 +148,24 @@ static JoyStatus read_entries(const JoyStateTable *table, void *owner, JoyArchiv
     return status;
 }
 
+static JoyStatus read_attachments(const JoyStateTable *table, void *owner, JoyArchive *archive,
+                                  JoyError *error) {
+    JoyAttachments *list = state_attachments(table, owner);
+    for (JoySection section; list && take_section(archive, ATTACHMENT_TAG, &section);) {
+        if (!joy_reserve_attachment(list)) {
+            return joy_fail_out_of_memory(error);
+        }
+        JoyAttachment *attachment =
+            joy_read_attachment(table->attachment_kinds, section.data, section.size, error);
+        if (!attachment) {
+            return error->status;
+        }
+        joy_list_attachment(list, attachment, owner);
+        joy_attachment_release(attachment);
+    }
+    return JOY_OK;
+}
+
 static JoyStatus expect_end(const JoyArchive *archive, JoyError *error) {
     return archive->next == archive->end ? JOY_OK
                                          : joy_fail_damaged(error, "there is a section too many");
@@ -149,7 +177,8 @@ JoyStatus joy_state_load(const JoyStateTable *table, void *owner, const uint8_t 
     JoySection section;
     if (joy_archive_open(saved, size, kind, &archive, error) != JOY_OK ||
         read_assets(table, owner, &archive, error) != JOY_OK ||
-        read_entries(table, owner, &archive, false, error) != JOY_OK) {
+        read_entries(table, owner, &archive, false, error) != JOY_OK ||
+        read_attachments(table, owner, &archive, error) != JOY_OK) {
         return error->status;
     }
     if (!take_section(&archive, CACHES_TAG, &section)) {

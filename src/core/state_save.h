@@ -1,6 +1,6 @@
 // Saves, for any owner with a state table: its assets, then one section for each entry that is
-// state or presentation. An empty array has no section, so an entry can join the table without a
-// new format.
+// state or presentation, then its attachments. An empty array has no section, so older saves load
+// as they are after an entry joins the table.
 #ifndef JOY_CORE_STATE_SAVE_H
 #define JOY_CORE_STATE_SAVE_H
 

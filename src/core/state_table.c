@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "core/attachment.h"
 #include "core/hash.h"
 
 typedef struct Copy {
@@ -11,12 +12,20 @@ typedef struct Copy {
     JoyFrozenArray frozen;
 } Copy;
 
+typedef struct Held {
+    JoyAttachment *attachment;
+    JoyCheckpoint *state;
+    JoyCheckpoint *spare; // made ready for an attachment of another kind than `state` holds
+} Held;
+
 struct JoyCheckpoint {
     const JoyStateTable *table;
     uint32_t identity;
     size_t byte_length;
     JoyAssetSet *assets;
     JoyCheckpoint *inner;
+    JOY_ARRAY(Held) held; // those past `held_count` have no attachment, and keep their memory
+    uint32_t held_count;
     JOY_ARRAY(uint8_t) block;
     Copy copies[]; // one for each entry
 };
@@ -64,6 +73,32 @@ bool joy_state_asset_set(const JoyStateTable *table, void *owner, const JoyCheck
     return is_frozen;
 }
 
+bool joy_attached_state(const JoyAttachments *live, const JoyCheckpoint *at, uint32_t index,
+                        JoyAttachedState *attached) {
+    if (at && index < at->held_count) {
+        const Held *held = &at->held.items[index];
+        *attached = (JoyAttachedState){held->attachment, held->state};
+        return true;
+    }
+    if (!at && live && index < live->count) {
+        *attached = (JoyAttachedState){live->items[index], NULL};
+        return true;
+    }
+    return false;
+}
+
+static uint64_t add_attachments(uint64_t hash, const JoyAttachments *live,
+                                const JoyCheckpoint *at) {
+    JoyAttachedState attached;
+    for (uint32_t i = 0; joy_attached_state(live, at, i, &attached); i++) {
+        const JoyStateTable *table = &attached.attachment->kind->table;
+        hash = hash_combine(hash, joy_state_hash(table, attached.attachment, attached.at));
+        hash = hash_combine(hash, joy_state_hash(table->inner_table, attached.attachment->subject,
+                                                 joy_inner_checkpoint(attached.at)));
+    }
+    return hash;
+}
+
 uint64_t joy_state_hash(const JoyStateTable *table, void *owner, const JoyCheckpoint *at) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < table->entry_count; i++) {
@@ -88,7 +123,7 @@ uint64_t joy_state_hash(const JoyStateTable *table, void *owner, const JoyCheckp
         memcpy(&tag, entry->tag, sizeof tag);
         hash = hash_combine(hash_combine(hash, tag), part);
     }
-    return hash;
+    return add_attachments(hash, state_attachments(table, owner), at);
 }
 
 // The block has room for every array's capacity, so it grows only after the owner has.
@@ -141,6 +176,54 @@ static void *inner_owner(const JoyStateTable *table, void *owner) {
     return *(void **)((uint8_t *)owner + table->inner_offset);
 }
 
+static bool prepare_checkpoint(const JoyStateTable *table, void *owner, JoyCheckpoint **checkpoint);
+static void take_checkpoint(JoyCheckpoint *checkpoint, void *owner, uint32_t identity);
+
+static bool fits(const JoyCheckpoint *state, const JoyAttachment *attachment) {
+    return state && state->table == &attachment->kind->table;
+}
+
+static bool prepare_held(JoyCheckpoint *checkpoint, const JoyAttachments *list) {
+    if (!ARRAY_RESERVE(checkpoint->held, list->count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (i == checkpoint->held.count) {
+            ARRAY_PUSH(checkpoint->held) = (Held){0};
+        }
+        Held *held = &checkpoint->held.items[i];
+        JoyAttachment *attachment = list->items[i];
+        JoyCheckpoint **target = fits(held->state, attachment) ? &held->state : &held->spare;
+        if (!fits(*target, attachment)) {
+            joy_checkpoint_destroy(*target);
+            *target = NULL;
+        }
+        if (!prepare_checkpoint(&attachment->kind->table, attachment, target)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void take_held(JoyCheckpoint *checkpoint, const JoyAttachments *list) {
+    for (uint32_t i = 0; i < checkpoint->held.count; i++) {
+        Held *held = &checkpoint->held.items[i];
+        joy_attachment_release(held->attachment);
+        held->attachment = i < list->count ? list->items[i] : NULL;
+        if (!held->attachment) {
+            continue;
+        }
+        held->attachment->references++;
+        if (!fits(held->state, held->attachment)) {
+            joy_checkpoint_destroy(held->state);
+            *held = (Held){held->attachment, held->spare};
+        }
+        take_checkpoint(held->state, held->attachment, 0);
+        checkpoint->byte_length += held->state->byte_length;
+    }
+    checkpoint->held_count = list->count;
+}
+
 // All that can fail. What a checkpoint holds stays as it was.
 static bool prepare_checkpoint(const JoyStateTable *table, void *owner,
                                JoyCheckpoint **checkpoint) {
@@ -156,6 +239,8 @@ static bool prepare_checkpoint(const JoyStateTable *table, void *owner,
     return joy_state_asset_set(table, owner, NULL, &assets) &&
            (!table->inner_table || prepare_checkpoint(table->inner_table, inner_owner(table, owner),
                                                       &(*checkpoint)->inner)) &&
+           (!table->attachment_kinds ||
+            prepare_held(*checkpoint, state_attachments(table, owner))) &&
            reserve_checkpoint(*checkpoint, owner);
 }
 
@@ -167,6 +252,9 @@ static void take_checkpoint(JoyCheckpoint *checkpoint, void *owner, uint32_t ide
     if (checkpoint->inner) {
         take_checkpoint(checkpoint->inner, inner_owner(checkpoint->table, owner), ~identity);
         checkpoint->byte_length += checkpoint->inner->byte_length;
+    }
+    if (checkpoint->table->attachment_kinds) {
+        take_held(checkpoint, state_attachments(checkpoint->table, owner));
     }
 }
 
@@ -189,6 +277,8 @@ const JoyCheckpoint *joy_inner_checkpoint(const JoyCheckpoint *checkpoint) {
     return checkpoint ? checkpoint->inner : NULL;
 }
 
+uint32_t joy_checkpoint_identity(const JoyCheckpoint *checkpoint) { return checkpoint->identity; }
+
 bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint32_t identity) {
     if (!checkpoint || checkpoint->identity != identity) {
         joy_fail(error, JOY_INVALID_ARGUMENT, "checkpoint",
@@ -196,6 +286,20 @@ bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint
         return false;
     }
     return true;
+}
+
+static void restore_attachments(JoyAttachments *list, void *host, const JoyCheckpoint *checkpoint) {
+    joy_unlist_attachments(list, checkpoint);
+    for (uint32_t i = 0; i < checkpoint->held_count; i++) {
+        const Held *held = &checkpoint->held.items[i];
+        JoyAttachment *attachment = held->attachment;
+        joy_list_attachment(list, attachment, host);
+        joy_stateful_rewind(attachment->subject, held->state->inner);
+        joy_state_restore(&attachment->kind->table, attachment, held->state);
+        if (attachment->kind->restored) {
+            attachment->kind->restored(attachment);
+        }
+    }
 }
 
 void joy_state_restore(const JoyStateTable *table, void *owner, const JoyCheckpoint *checkpoint) {
@@ -229,9 +333,16 @@ void joy_state_restore(const JoyStateTable *table, void *owner, const JoyCheckpo
     if (assets) {
         joy_settle_assets(assets);
     }
+    if (table->attachment_kinds) {
+        restore_attachments(state_attachments(table, owner), owner, checkpoint);
+    }
 }
 
 void joy_state_free(const JoyStateTable *table, void *owner) {
+    if (table->attachment_kinds) {
+        joy_unlist_attachments(state_attachments(table, owner), NULL);
+        joy_free(state_attachments(table, owner)->items);
+    }
     if (state_assets(table, owner)) {
         joy_free_assets(state_assets(table, owner));
     }
@@ -256,6 +367,12 @@ void joy_checkpoint_destroy(JoyCheckpoint *checkpoint) {
         }
         joy_hold_asset_set(&checkpoint->assets, NULL);
         joy_checkpoint_destroy(checkpoint->inner);
+        for (uint32_t i = 0; i < checkpoint->held.count; i++) {
+            joy_checkpoint_destroy(checkpoint->held.items[i].state);
+            joy_checkpoint_destroy(checkpoint->held.items[i].spare);
+            joy_attachment_release(checkpoint->held.items[i].attachment);
+        }
+        joy_free(checkpoint->held.items);
         joy_free(checkpoint->block.items);
         joy_free(checkpoint);
     }

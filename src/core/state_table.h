@@ -29,6 +29,11 @@ typedef struct JoyStateEntry {
     JoyRecordHook *leave, *enter; // for paged storage
 } JoyStateEntry;
 
+// See core/attachment.h.
+typedef struct JoyAttachment JoyAttachment;
+typedef struct JoyAttachmentKind JoyAttachmentKind;
+typedef JOY_ARRAY(JoyAttachment *) JoyAttachments;
+
 typedef struct JoyStateTable {
     const JoyStateEntry *entries;
     uint32_t entry_count;
@@ -40,6 +45,9 @@ typedef struct JoyStateTable {
     // then holds one of the inner owner too. Every other call leaves the inner owner alone.
     const struct JoyStateTable *inner_table;
     uint32_t inner_offset;
+    // For an owner that takes attachments: their kinds, ending in NULL, and where its list is.
+    const JoyAttachmentKind *const *attachment_kinds;
+    uint32_t attachments_offset;
 } JoyStateTable;
 
 #define STATE_RECORD(Owner, member)                                                                \
@@ -68,6 +76,22 @@ static inline JoyAssets *state_assets(const JoyStateTable *table, void *owner) {
     return table->read_asset ? (JoyAssets *)((uint8_t *)owner + table->assets_offset) : NULL;
 }
 
+// NULL if the owner takes no attachments.
+static inline JoyAttachments *state_attachments(const JoyStateTable *table, void *owner) {
+    return table->attachment_kinds
+               ? (JoyAttachments *)((uint8_t *)owner + table->attachments_offset)
+               : NULL;
+}
+
+typedef struct JoyAttachedState {
+    JoyAttachment *attachment;
+    const JoyCheckpoint *at;
+} JoyAttachedState;
+
+// One attachment of a checkpoint or, if `at` is NULL, of a live list. False past the last.
+bool joy_attached_state(const JoyAttachments *live, const JoyCheckpoint *at, uint32_t index,
+                        JoyAttachedState *attached);
+
 // `at` is NULL for the live state, here and below.
 JoyRecords joy_state_records(const JoyStateTable *table, uint32_t entry, void *owner,
                              const JoyCheckpoint *at);
@@ -85,6 +109,8 @@ JoyStatus joy_state_checkpoint(const JoyStateTable *table, void *owner, uint32_t
 // The inner owner's part of a checkpoint; NULL gives NULL. An outer owner's identity is the
 // complement of its inner one's, so that neither's checkpoint is taken for the other's.
 const JoyCheckpoint *joy_inner_checkpoint(const JoyCheckpoint *checkpoint);
+
+uint32_t joy_checkpoint_identity(const JoyCheckpoint *checkpoint);
 
 // True, or sets the error: the checkpoint was taken from the owner with this identity.
 bool joy_check_checkpoint(JoyError *error, const JoyCheckpoint *checkpoint, uint32_t identity);

@@ -1,5 +1,6 @@
 #include "physics/command.h"
 
+#include "physics/attachments.h"
 #include "physics/body_options.h"
 
 static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
@@ -20,22 +21,24 @@ static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_SLEEP_BODY,
                                                    &JOY_SET_GRAVITY,
                                                    &JOY_SHIFT_ORIGIN,
+                                                   &JOY_ATTACH,
+                                                   &JOY_DETACH,
                                                    JOINT_COMMAND_TYPES CHARACTER_COMMAND_TYPES};
 
 static uint32_t stored_size(const JoyLayout *layout) {
     return layout ? joy_layout_stored_size(layout) : 0;
 }
 
-// An entry holds the body and the values, then a shape if it gives a body, then the items.
+// An entry holds the body and the values, then a shape or attachment if it has one, then the items.
 static uint32_t front_size(const CommandType *type) {
     return (type->names_body ? (uint32_t)sizeof(SlotReference) : 0) + stored_size(type->layout);
 }
 
-static bool write_entry(JoyJournal *journal, const Command *command, const JoyBuffer *shape) {
+static bool write_entry(JoyJournal *journal, const Command *command, const JoyBuffer *piece) {
     const CommandType *type = command->type;
     uint64_t items_size = (uint64_t)command->item_count * stored_size(type->item_layout);
     if (!journal_reserve(journal, SECTION_HEADER_BYTES + front_size(type) + items_size +
-                                      shape->bytes.count)) {
+                                      piece->bytes.count)) {
         return false;
     }
     uint32_t start = journal_begin_entry(journal, type->tag);
@@ -45,9 +48,7 @@ static bool write_entry(JoyJournal *journal, const Command *command, const JoyBu
     if (type->layout) {
         joy_layout_write(type->layout, command->values, &journal->buffer);
     }
-    if (type->gives_body) {
-        joy_buffer_append(&journal->buffer, shape->bytes.items, shape->bytes.count);
-    }
+    joy_buffer_append(&journal->buffer, piece->bytes.items, piece->bytes.count);
     for (size_t i = 0; type->item_layout && i < command->item_count; i++) {
         joy_layout_write(type->item_layout,
                          (const uint8_t *)command->items + i * type->item_layout->record_size,
@@ -59,14 +60,16 @@ static bool write_entry(JoyJournal *journal, const Command *command, const JoyBu
 
 // A shape's bytes enter the journal when it enters the world.
 static bool write_command(JoyWorld *world, const Command *command) {
-    JoyBuffer shape = {0};
+    JoyBuffer piece = {0};
     if (command->type->gives_body) {
         const GivenBody *given = command->values;
         bool is_new = given->asset && !joy_find_asset(&world->assets, given->asset);
-        joy_write_asset(is_new ? &given->options.shared->asset : NULL, &shape);
+        joy_write_asset(is_new ? &given->options.shared->asset : NULL, &piece);
+    } else if (command->type->gives_attachment) {
+        joy_write_attachment(command->attachment, NULL, &piece);
     }
-    bool is_written = !shape.failed && write_entry(&world->journal, command, &shape);
-    joy_buffer_free(&shape);
+    bool is_written = !piece.failed && write_entry(&world->journal, command, &piece);
+    joy_buffer_free(&piece);
     return is_written;
 }
 
@@ -147,8 +150,12 @@ JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *
     bool has_front = entry->size >= front;
     JoyStoredAssets rest = {entry->data + (has_front ? front : 0),
                             has_front ? entry->size - front : 0};
-    JoyStoredAssets shape = {0};
-    bool has_shape = !type->gives_body || joy_next_stored_asset(&rest, &shape);
+    JoyStoredAssets piece = {0};
+    bool has_shape = !type->gives_body || joy_next_stored_asset(&rest, &piece);
+    if (type->gives_attachment) {
+        piece = rest;
+        rest.size = 0;
+    }
     uint32_t item_size = stored_size(type->item_layout);
     uint32_t count = item_size > 0 ? rest.size / item_size : 0;
     if (!has_front || !has_shape || rest.size != count * item_size) {
@@ -158,7 +165,7 @@ JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *
         return joy_fail_out_of_memory(error);
     }
     *command =
-        (Command){.type = type, .body.slot = NO_INDEX, .item_count = count, .stored_shape = shape};
+        (Command){.type = type, .body.slot = NO_INDEX, .item_count = count, .stored_piece = piece};
     const uint8_t *stored = entry->data;
     if (type->names_body) {
         memcpy(&command->body, stored, sizeof command->body);
@@ -174,12 +181,24 @@ JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *
     return JOY_OK;
 }
 
+static JoyStatus submit_recorded_attachment(JoyWorld *world, Command *command) {
+    JoyStoredAssets stored = command->stored_piece;
+    command->attachment =
+        joy_read_attachment(JOY_ATTACHMENT_KINDS, stored.data, stored.size, &world->error);
+    JoyStatus status = command->attachment ? joy_submit(world, command) : world->error.status;
+    joy_attachment_release(command->attachment);
+    return status;
+}
+
 JoyStatus joy_submit_recorded(JoyWorld *world, Command *command) {
+    if (command->type->gives_attachment) {
+        return submit_recorded_attachment(world, command);
+    }
     if (!command->type->gives_body) {
         return joy_submit(world, command);
     }
     GivenBody *given = (GivenBody *)command->values;
-    JoyStoredAssets stored = command->stored_shape;
+    JoyStoredAssets stored = command->stored_piece;
     JoyShape *rebuilt = NULL;
     if (stored.size > 0 &&
         joy_shape_read(stored.data, stored.size, &rebuilt, &world->error) != JOY_OK) {

@@ -18,6 +18,7 @@ typedef struct CommandType {
     // Cannot fail. A command that makes a body leaves its slot in the command.
     void (*apply)(JoyWorld *world, Command *command);
     bool gives_body; // its values begin with a GivenBody
+    bool gives_attachment;
 } CommandType;
 
 struct Command {
@@ -26,7 +27,9 @@ struct Command {
     const void *values;
     const void *items;
     uint32_t item_count;
-    JoyStoredAssets stored_shape; // from a journal: empty if the world had the shape already
+    JoyAttachment *attachment;
+    // From a journal: the attachment, or the body's shape unless the world had it already.
+    JoyStoredAssets stored_piece;
 };
 
 extern const CommandType JOY_CREATE_BODY, JOY_UPDATE_BODY, JOY_REMOVE_BODY, JOY_SET_TRANSFORM,
@@ -53,7 +56,7 @@ static inline const Body *commanded_body(const JoyWorld *world, const Command *c
 JoyStatus joy_read_command(const JoySection *entry, JoyArena *storage, Command *command,
                            JoyError *error);
 
-// Finds or rebuilds the shape that a decoded command names, and submits the command.
+// Finds or rebuilds the shape or attachment that a decoded command names, and submits the command.
 JoyStatus joy_submit_recorded(JoyWorld *world, Command *command);
 
 #endif

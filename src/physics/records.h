@@ -27,7 +27,6 @@ enum {
     BODY_DISABLED = 128,
     BODY_BULLET = 256,
     BODY_HAS_CENTRE = 512,
-    BODY_FLAGS = 1023,
 };
 
 // What a body is, by slot. A step seldom writes these, so checkpoints share them.

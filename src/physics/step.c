@@ -1,5 +1,6 @@
 // Time: the fixed step, and the calls that run it.
 #include "core/number_text.h"
+#include "physics/attachments.h"
 #include "physics/character/character.h"
 #include "physics/contacts.h"
 #include "physics/envelope.h"
@@ -17,7 +18,9 @@
 static bool steer_bodies(JoyWorld *world) {
     joy_aim_kinematic_bodies(world);
     bool is_whole = joy_steer_characters(world);
-    joy_aim_kinematic_bodies(world);
+    if (world->characters.records.count > 0) {
+        joy_aim_kinematic_bodies(world);
+    }
     joy_update_vehicles(world);
     return is_whole;
 }
@@ -40,7 +43,7 @@ static bool run_fixed_step(JoyWorld *world) {
     joy_refit_envelopes(world);
     joy_publish_poses(world);
     world->counters.tick++;
-    return joy_let_islands_sleep(world);
+    return joy_let_islands_sleep(world) && joy_end_attachments_step(world);
 }
 
 static JoyStatus run_recorded_step(JoyWorld *world) {

@@ -70,6 +70,7 @@ struct JoyWorld {
     Characters characters;
     JOY_ARRAY(Touch) touches;
     JoyAssets assets;
+    JoyAttachments attachments;
 
     // State that can be found again.
     JOY_ARRAY(Envelope) envelopes;

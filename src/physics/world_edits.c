@@ -1,4 +1,5 @@
 // The public calls that change a whole world: its gravity and its origin.
+#include "physics/attachments.h"
 #include "physics/body_store.h"
 #include "physics/command.h"
 #include "physics/envelope.h"
@@ -110,6 +111,7 @@ static void apply_shift(JoyWorld *world, Command *command) {
     }
     world->event_revision++;
     joy_shift_joints(world, origin);
+    joy_shift_attachments(world, origin);
     joy_publish_all_poses(world);
 }
 

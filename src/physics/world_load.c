@@ -1,5 +1,6 @@
 // Saves. Loading trusts nothing: it checks every link and value, and derives the rest anew.
 #include "core/state_save.h"
+#include "physics/attachments.h"
 #include "physics/body_options.h"
 #include "physics/body_store.h"
 #include "physics/character/character.h"
@@ -84,7 +85,7 @@ static JoyStatus load(JoyWorld *world, const uint8_t *saved, size_t size, JoyErr
     }
     joy_publish_all_poses(world);
     world->pacing.interpolation = 1.0;
-    return JOY_OK;
+    return joy_load_attachments(world, error);
 }
 
 JoyStatus joy_world_load(const uint8_t *saved, size_t size, JoyWorld **world, JoyError *error) {

@@ -1,4 +1,5 @@
 // Which of a world's members are state, and the calls that hash, copy and restore them.
+#include "physics/attachments.h"
 #include "physics/body_store.h"
 #include "physics/events.h"
 #include "physics/recording/recorder.h"
@@ -172,8 +173,12 @@ static JoyStatus read_shape(const uint8_t *data, size_t size, JoyAsset **asset, 
     return status;
 }
 
-const JoyStateTable JOY_WORLD_STATE = {ENTRIES, sizeof ENTRIES / sizeof *ENTRIES,
-                                       offsetof(JoyWorld, assets), read_shape};
+const JoyStateTable JOY_WORLD_STATE = {ENTRIES,
+                                       sizeof ENTRIES / sizeof *ENTRIES,
+                                       offsetof(JoyWorld, assets),
+                                       read_shape,
+                                       .attachment_kinds = JOY_ATTACHMENT_KINDS,
+                                       .attachments_offset = offsetof(JoyWorld, attachments)};
 
 JoyStatus joy_world_check_readable(JoyWorld *world, const JoyCheckpoint *at) {
     if (!at) {
@@ -199,9 +204,9 @@ JoyStatus joy_world_checkpoint(JoyWorld *world, JoyCheckpoint **checkpoint) {
 
 JoyStatus joy_rewind_world(JoyWorld *world, const JoyCheckpoint *checkpoint) {
     JoyBytes saved = {0};
-    JoyStatus status = joy_prepare_restore_entry(world, checkpoint, &saved);
-    if (status != JOY_OK) {
-        return status;
+    if (joy_check_attachments_can_return(world, checkpoint) != JOY_OK ||
+        joy_prepare_restore_entry(world, checkpoint, &saved) != JOY_OK) {
+        return world->error.status;
     }
     JoyJournalMark now = world->journal.mark;
     joy_state_restore(&JOY_WORLD_STATE, world, checkpoint);
