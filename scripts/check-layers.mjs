@@ -28,6 +28,7 @@ const PUBLIC_HEADERS = {
     'event',
     'joint',
     'character',
+    'destructible',
     'debug',
   ],
   gameplay: ['entity', 'runtime', 'navigation', 'level', 'object', 'document', 'schema'],
