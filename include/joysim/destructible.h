@@ -9,8 +9,7 @@
 #define JOYSIM_DESTRUCTIBLE_H
 
 #include "joysim/body.h"
-
-typedef struct JoyStructure JoyStructure;
+#include "joysim/structure.h"
 
 enum { JOY_MAX_DEBRIS = 65536 };
 

@@ -9,6 +9,7 @@
 #include "joysim/color.h"
 #include "joysim/config.h"
 #include "joysim/debug.h"
+#include "joysim/destructible.h"
 #include "joysim/document.h"
 #include "joysim/entity.h"
 #include "joysim/environment.h"

@@ -1,6 +1,9 @@
 #include "physics/attachments.h"
 
+#include "physics/destructibles/destructible.h"
+
 const JoyAttachmentKind *const JOY_ATTACHMENT_KINDS[] = {
+    &JOY_DESTRUCTIBLE_KIND.stored,
     NULL,
 };
 

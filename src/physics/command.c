@@ -2,6 +2,7 @@
 
 #include "physics/attachments.h"
 #include "physics/body_options.h"
+#include "physics/destructibles/destructible.h"
 
 static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_UPDATE_BODY,
@@ -23,6 +24,9 @@ static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_SHIFT_ORIGIN,
                                                    &JOY_ATTACH,
                                                    &JOY_DETACH,
+                                                   &JOY_QUEUE_DAMAGE,
+                                                   &JOY_COMMIT_STRUCTURE,
+                                                   &JOY_RESET_STRUCTURE,
                                                    JOINT_COMMAND_TYPES CHARACTER_COMMAND_TYPES};
 
 static uint32_t stored_size(const JoyLayout *layout) {

@@ -1,9 +1,11 @@
 #include "random_calls.h"
 
+#include <stdio.h>
+
 #include "physics/world.h"
 
 // Few bodies in a small space, so that they meet, and slots and keys are used again and again.
-enum { MOST_BODIES = 16, MOST_JOINTS = 12, KEY_COUNT = 24 };
+enum { MOST_BODIES = 16, MOST_JOINTS = 12, MOST_STRUCTURES = 2, KEY_COUNT = 24 };
 
 uint32_t caller_pick(Caller *caller, uint32_t count) {
     caller->seed = caller->seed * 6364136223846793005U + 1442695040888963407U;
@@ -320,9 +322,67 @@ static JoyStatus change_sleep_or_world(Caller *caller, JoyWorld *world, JoyBody 
     }
 }
 
+JoyStructure *make_wall(uint32_t columns, uint32_t rows) {
+    enum { MOST_CHUNKS = 900 };
+    static JoyChunkDefinition chunks[MOST_CHUNKS];
+    static char ids[MOST_CHUNKS][12];
+    for (uint32_t i = 0; i < columns * rows; i++) {
+        uint32_t row = i / columns;
+        snprintf(ids[i], sizeof ids[i], "%u", i);
+        chunks[i] = (JoyChunkDefinition){.id = ids[i],
+                                         .center = {i % columns, row + 0.5, 0},
+                                         .size = {1, 1, 1},
+                                         .material = "brick",
+                                         .hit_points = HIT_POINTS};
+    }
+    JoyStructure *wall = NULL;
+    JoyError error;
+    joy_structure_create(chunks, columns * rows, &(JoyChunkSupportOptions){0, 0, 1e-4}, &wall,
+                         &error);
+    return wall;
+}
+
+static JoyStatus attach_wall(Caller *caller, JoyWorld *world) {
+    JoyDestructibleOptions options = joy_destructible_defaults();
+    options.offset = vector(caller, 1, MAX_COORDINATE);
+    options.rotation = one_in(caller, 2) ? vector(caller, 3, FLT_MAX) : options.rotation;
+    options.density = size(caller, 50, MAX_MASS);
+    options.max_debris = caller_pick(caller, 4);
+    options.debris_lifetime = size(caller, 0.2f, INFINITY);
+    options.blast_impulse = size(caller, 300, 1e15f);
+    options.impact_threshold = size(caller, 5, MAX_LOAD);
+    options.impact_damage = one_in(caller, 3) ? 0.0f : size(caller, 2, 1e15f);
+    options.key = key(caller);
+    JoyStructure *wall = make_wall(1 + caller_pick(caller, 2), 3);
+    JoyStatus status = wall ? joy_world_attach_structure(world, wall, &options) : JOY_OUT_OF_MEMORY;
+    joy_structure_release(wall);
+    return status;
+}
+
+static JoyStatus change_structures(Caller *caller, JoyWorld *world) {
+    JoyStructure *structures[MOST_STRUCTURES];
+    uint32_t count = joy_world_structures(world, structures, MOST_STRUCTURES);
+    if (count == 0 || (count < MOST_STRUCTURES && one_in(caller, 8))) {
+        return attach_wall(caller, world);
+    }
+    JoyStructure *structure = structures[caller_pick(caller, count == 1 ? 1 : MOST_STRUCTURES)];
+    uint32_t choice = caller_pick(caller, 10);
+    if (choice < 2) {
+        return choice == 0 ? joy_world_detach_structure(world, structure)
+                           : joy_structure_reset(structure, NULL);
+    }
+    JoyVec3 at = vector(caller, 1, FLT_MAX);
+    JoyRadialDamage hit = {{at.x, at.y, at.z}, size(caller, 1, FLT_MAX), HIT_POINTS};
+    return choice < 6 ? joy_structure_queue_damage(structure, &hit)
+                      : joy_structure_commit(structure, NULL);
+}
+
 static JoyStatus call(Caller *caller, JoyWorld *world) {
     uint32_t count = joy_world_body_count(world);
-    uint32_t choice = caller_pick(caller, 26);
+    uint32_t choice = caller_pick(caller, 29);
+    if (choice >= 26) {
+        return change_structures(caller, world);
+    }
     if (count == 0 || (choice < 4 && count < MOST_BODIES)) {
         if (choice == 1 && one_in(caller, 2)) {
             return create_character(caller, world);

@@ -12,6 +12,12 @@ typedef struct Caller {
 
 uint32_t caller_pick(Caller *caller, uint32_t count); // from 0 to count - 1
 
+enum { HIT_POINTS = 10 };
+
+// Cubes of 1 m. Chunk y * columns + x has its centre at (x, y + 0.5, 0), and stands only on the one
+// below it. NULL if memory ran out.
+JoyStructure *make_wall(uint32_t columns, uint32_t rows);
+
 // A world with random options and a floor. NULL if memory ran out.
 JoyWorld *caller_make_world(Caller *caller);
 
