@@ -74,6 +74,7 @@ export type { Divergence } from './physics/recordings.js';
 export type { Shape } from './physics/shape.js';
 export type { MeshData, PartOptions } from './physics/shape-makers.js';
 export type { ShapeOptions } from './physics/shape-options.js';
+export type { AttachStructureOptions } from './physics/structure-options.js';
 export type { Transform } from './physics/transform.js';
 export type {
   VehicleInput,
@@ -99,4 +100,5 @@ export type {
   QueryOptions,
   RayResults,
 } from './physics/world-queries.js';
+export type { ChunkBody, ChunkBreak } from './physics/world-structures.js';
 export type { WheelState } from './physics/world-vehicles.js';

@@ -49,7 +49,26 @@ const input = any.someOf({
   brake: any.number(0, 1),
 });
 
+/** A call on one of the world's structures; now and then, on one that is not attached. */
+const onStructure = (parameters, run, weight) =>
+  call(
+    [any.structure, ...parameters],
+    (game, choice, ...values) =>
+      game.withStructure(choice, (structure) => run(game, structure, ...values)),
+    weight,
+  );
+
+const chunkOf = (game, found) =>
+  found && { body: game.numberOf(found.body), index: found.index, debris: found.debris };
+
 export const CHANGES = {
+  attachStructure: call([any.structureOptions], (game, options) =>
+    game.withStructure(null, (structure) => game.world.attachStructure(structure, options)),
+  ),
+  detachStructure: onStructure([], ({ world }, structure) => world.detachStructure(structure)),
+  'structure.queueDamage': onStructure([any.hit], (_, made, hit) => made.queueDamage(hit), 3),
+  'structure.commit': onStructure([], (_, structure) => structure.commit().removed.length, 3),
+  'structure.reset': onStructure([], (_, structure) => void structure.reset()),
   createBody: call(
     [any.bodyOptions],
     (game, options) => game.add(game.withShape(options, (made) => game.world.createBody(made))),
@@ -153,6 +172,21 @@ export const QUERIES = {
     },
     4,
   ),
+  structures: onStructure([], ({ world }, structure) => world.structures().indexOf(structure)),
+  findStructure: onStructure([any.key], ({ world }, one, key) => world.findStructure(key) === one),
+  structureOptions: onStructure([], ({ world }, structure) => world.structureOptions(structure)),
+  pointInStructure: onStructure([any.point], ({ world }, structure, point) =>
+    world.pointInStructure(structure, point),
+  ),
+  chunkOfBody: onStructure([any.body], (game, _, body) =>
+    chunkOf(game, game.world.chunkOfBody(game.pick(body))),
+  ),
+  bodyOfChunk: onStructure([fc.nat(4)], (game, structure, chunk) =>
+    game.numberOf(game.world.bodyOfChunk(structure, chunk)),
+  ),
+  debrisOf: onStructure([], (game, structure) =>
+    game.world.debrisOf(structure).map((piece) => chunkOf(game, piece)),
+  ),
   findBody: call([any.key], (game, key) => game.numberOf(game.world.findBody(key))),
   bodies: call([], (game) => game.world.bodies().map((body) => game.numberOf(body))),
   wheelState: call([any.body, fc.nat(4)], (game, body, wheel) => {
@@ -197,6 +231,7 @@ export const PRESENTATION = {
   present: call([any.number(0, 1)], ({ world }, fraction) => world.present(fraction)),
   ...Object.fromEntries([property('interpolation'), view('presentedPoses')]),
   ...Object.fromEntries([property('events'), property('eventCount'), view('movedSlots')]),
+  breaksOf: onStructure([], ({ world }, structure) => world.breaksOf(structure)),
   readEvent: call([fc.nat(3)], ({ world }, index) => world.readEvent(index, {})),
   ...onBody(withoutValues('interpolatedBodyTransform', 'contactsOf')),
   ...onBody(withoutValues('interpolatedWheelTransforms'), isVehicle),

@@ -11,6 +11,11 @@ function choose(choice, suitable, all) {
   return pool[choice % pool.length] ?? 0;
 }
 
+const TOWER = [0, 1, 2, 3].map((floor) => {
+  const center = [0, 0.25 + floor / 2, 0];
+  return { id: `${floor}`, center, size: [1, 0.5, 1], material: 'brick', hitPoints: 10 };
+});
+
 export class Game {
   handles = [];
   joints = [];
@@ -38,7 +43,8 @@ export class Game {
   pick(choice, suits = () => true) {
     const { world, handles } = this;
     const suitable = handles.filter((body) => world.containsBody(body) && suits(world, body));
-    return choose(choice, suitable, handles);
+    const stale = handles.filter((body) => !world.containsBody(body));
+    return choose(choice, suitable, choice % 2 && stale.length > 0 ? stale : handles);
   }
 
   pickJoint(choice) {
@@ -67,8 +73,34 @@ export class Game {
     }
   }
 
+  /** Uses an attached structure, or a new one if `choice` is null or careless. Keeps none. */
+  withStructure(choice, use) {
+    const support = { groundHeight: 0, maximumCantileverDistance: 0 };
+    const attached = this.world.structures();
+    const fresh = this.sim.createChunkStructure(TOWER, support);
+    try {
+      return use(choice === null ? fresh : choose(choice, attached, [fresh]));
+    } finally {
+      for (const structure of [fresh, ...attached]) {
+        structure.dispose();
+      }
+    }
+  }
+
+  /** Numbers the bodies that structures have made, and no others. */
+  #adoptChunks() {
+    const { world, handles } = this;
+    const strangers = world.bodies().filter((body) => !handles.includes(body));
+    if (strangers.length > 0) {
+      this.withStructure(null, () =>
+        handles.push(...strangers.filter((b) => world.chunkOfBody(b))),
+      );
+    }
+  }
+
   /** The events and contacts on show. A loaded copy has other handles for what has gone. */
   news() {
+    this.#adoptChunks();
     const { world, joints } = this;
     const name = (body) => (world.containsBody(body) ? this.numberOf(body) : 'gone');
     const events = world.events.map(({ a, b, joint, ...rest }) =>
@@ -95,6 +127,7 @@ export class Game {
       assert.ok(['invalid-argument', 'unknown-handle', 'conflict'].includes(error.code), error);
       outcome = { code: error.code, path: error.path };
     }
+    this.#adoptChunks();
     if (outcome.code || !(name in CHANGES)) {
       assert.equal(this.world.hash(), before, `${name} changed the world`);
     }
@@ -131,13 +164,15 @@ export class QuietGame extends Game {
     for (let i = 0; i < ticks; i++) {
       const tick = this.world.tickCount;
       beforeTick(tick);
+      const bodies = this.world.bodies();
       this.world.tick();
-      this.#audit();
+      this.#audit(bodies.filter((body) => !this.world.containsBody(body)));
       afterTick(tick);
     }
   }
 
-  #audit() {
+  /** The contacts of the chunks and debris that this step has `taken` end in the next. */
+  #audit(taken) {
     const { world } = this;
     for (const { type } of world.events) {
       this.tally(type, true);
@@ -151,7 +186,10 @@ export class QuietGame extends Game {
     for (const pair of this.#open) {
       const [a, b] = pair.split(' ').map(Number);
       const lists = (body, other) => world.contactsOf(body).touching.includes(other);
-      assert.ok(lists(a, b) || lists(b, a), 'a contact has gone with no event');
+      assert.ok(
+        lists(a, b) || lists(b, a) || taken.includes(a) || taken.includes(b),
+        'a contact has gone with no event',
+      );
     }
     assert.ok(world.poses.every(Number.isFinite), 'a pose is not finite');
   }

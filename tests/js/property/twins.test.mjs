@@ -13,7 +13,7 @@ import * as any from './values.mjs';
 const { JOYSIM_SEED = 1, JOYSIM_RUNS = 60 } = process.env;
 const MOST_MARKS = 3;
 const CREATIONS = Object.fromEntries(
-  Object.entries(CHANGES).filter(([name]) => name.startsWith('create')),
+  Object.entries(CHANGES).filter(([name]) => /^(create|attach)/.test(name)),
 );
 const EVENT_TYPES = [
   'contactStart',
@@ -173,7 +173,11 @@ test('no disturbance changes what a world does, in wasm or in a native build', a
 
   const missingFrom = (seen, table) => Object.keys(table).filter((name) => !seen.has(name));
   assert.deepEqual(missingFrom(accepted, { ...CALLS, ...DISTURBANCES }), [], 'never accepted');
-  assert.deepEqual(missingFrom(refused, CHANGES), ['removeJoint', 'removeBody'], 'never refused');
+  assert.deepEqual(
+    missingFrom(refused, CHANGES),
+    ['detachStructure', 'structure.commit', 'structure.reset', 'removeJoint', 'removeBody'],
+    'never refused',
+  );
   assert.deepEqual(
     EVENT_TYPES.filter((type) => !accepted.has(type)),
     [],
@@ -185,7 +189,8 @@ test('every public member of a world takes part', async () => {
   const usedByTheTest = ['step', 'tick', 'hash', 'checkpoint', 'restore', 'save', 'dispose'];
   const usedByTheHarness = ['startRecording', 'stopRecording'];
   const internal = ['constructor', 'owner', 'heap', 'pointer', 'check'];
-  const known = [...Object.keys(CALLS), ...usedByTheTest, ...usedByTheHarness, ...internal];
+  const ownCalls = Object.keys(CALLS).filter((name) => !name.includes('.'));
+  const known = [...ownCalls, ...usedByTheTest, ...usedByTheHarness, ...internal];
   const members = new Set();
   let layer = (await loadJoysim()).createPhysicsWorld();
   for (; layer !== Object.prototype; layer = Object.getPrototypeOf(layer)) {

@@ -216,3 +216,19 @@ export const worldOptions = someOf({
   maxContacts: fc.constantFrom(0, 0, 12),
   sleep: fc.boolean(),
 });
+
+export const structure = body;
+export const hit = fc.record({ center: vector(1), radius: number(0.1, 1), damage: number(5, 20) });
+export const structureOptions = someOf({
+  offset: vector(2),
+  rotation: vector(3),
+  ...filter,
+  contacts: seldom,
+  density: number(1, 50),
+  maxDebris: fc.nat(3),
+  debrisLifetime: number(0.05, 1),
+  blastImpulse: number(0, 100),
+  impactThreshold: number(0, 2),
+  impactDamage: number(0, 10),
+  key: fc.nat(3),
+});
