@@ -4,6 +4,7 @@ import { heap } from './scenarios/heap.js';
 import { machines } from './scenarios/machines.js';
 import { maths } from './scenarios/maths.js';
 import { rollback } from './scenarios/rollback.js';
+import { ruin } from './scenarios/ruin.js';
 import { stacks } from './scenarios/stacks.js';
 import { terrain } from './scenarios/terrain.js';
 import { vehicles } from './scenarios/vehicles.js';
@@ -22,6 +23,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   terrain,
   machines,
   rollback,
+  ruin,
   entities,
   maths,
 };
