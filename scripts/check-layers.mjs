@@ -17,6 +17,7 @@ const LAYERS = [
 const PUBLIC_HEADERS = {
   core: ['base', 'math', 'checkpoint', 'random', 'loop', 'color', 'config'],
   geometry: ['shape'],
+  destruction: ['structure'],
   environment: ['environment'],
   physics: [
     'world',

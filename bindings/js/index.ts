@@ -9,6 +9,22 @@ export type { FixedStepLoop } from './core/loop.js';
 export type { JoysimMath } from './core/math.js';
 export type { SeededRandom } from './core/random.js';
 export type { Quat, QuatLike, Vec3, Vec3Like } from './core/vectors.js';
+export type {
+  BuildingOptions,
+  Chunk,
+  ChunkDefinition,
+  ChunkSupportOptions,
+  WallOptions,
+} from './destruction/definitions.js';
+export type { ChunkMesh, ChunkMeshData } from './destruction/mesh.js';
+export type {
+  ChunkChangeSet,
+  ChunkDamageState,
+  ChunkHit,
+  ChunkStructure,
+  ChunkSupportState,
+  RadialDamage,
+} from './destruction/structure.js';
 export type { Environment } from './environment/environment.js';
 export type { CelestialLight, EnvironmentFrame } from './environment/frame.js';
 export type {

@@ -18,6 +18,17 @@ import { instantiate, type LoadOptions } from './core/instance.js';
 import { FixedStepLoop } from './core/loop.js';
 import { createMath, type JoysimMath } from './core/math.js';
 import { createRandom, type SeededRandom } from './core/random.js';
+import { loadStateful } from './core/stateful.js';
+import {
+  type BuildingOptions,
+  type Chunk,
+  type ChunkDefinition,
+  type ChunkSupportOptions,
+  generateChunks,
+  type WallOptions,
+} from './destruction/definitions.js';
+import { type ChunkMeshData, copyMesh } from './destruction/mesh.js';
+import { ChunkStructure, createStructure } from './destruction/structure.js';
 import { createEnvironment, type Environment, loadEnvironment } from './environment/environment.js';
 import type { EnvironmentOptions } from './environment/options.js';
 import type { AssetReader } from './gameplay/asset-reader.js';
@@ -228,6 +239,39 @@ export class Joysim {
    */
   createCompoundShape(parts: readonly PartOptions[]): Shape {
     return createCompound(this.#heap, parts);
+  }
+
+  /** Up to 2^20 chunks, which are copied. Without `support` nothing ever falls. */
+  createChunkStructure(
+    chunks: readonly ChunkDefinition[],
+    support?: ChunkSupportOptions | null,
+  ): ChunkStructure {
+    return createStructure(this.#heap, chunks, support);
+  }
+
+  /** Opens what structure.save() gave. */
+  loadChunkStructure(saved: Uint8Array): ChunkStructure {
+    return loadStateful(this.#heap, saved, this.#heap.c.joy_structure_load, ChunkStructure);
+  }
+
+  /** The mesh that a structure of these chunks would have, in arrays of your own. */
+  createChunkMeshData(chunks: readonly ChunkDefinition[]): ChunkMeshData {
+    const structure = createStructure(this.#heap, chunks);
+    try {
+      return copyMesh(structure.mesh);
+    } finally {
+      structure.dispose();
+    }
+  }
+
+  /** The chunks of a wall along X that stands on y = 0. Ids are 'NAME:COLUMN:ROW'. */
+  createWallChunks(options: WallOptions = {}): Chunk[] {
+    return generateChunks(this.#heap, options, true);
+  }
+
+  /** The chunks of four walls, and perhaps floors. Ids are 'NAME:PART:COLUMN:ROW'. */
+  createBuildingChunks(options: BuildingOptions = {}): Chunk[] {
+    return generateChunks(this.#heap, options, false);
   }
 
   createComponentCatalog(options: ComponentCatalogOptions = {}): ComponentCatalog {

@@ -27,6 +27,7 @@
 #include "joysim/schema.h"
 #include "joysim/shape.h"
 #include "joysim/state.h"
+#include "joysim/structure.h"
 #include "joysim/vehicle.h"
 #include "joysim/world.h"
 

@@ -8,6 +8,7 @@ WASM_SOURCES := $(LIBRARY_SOURCES) $(HOST_SOURCES) $(wildcard src/host/wasm/*.c)
 COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/core/error.c \
 	src/core/color.c src/core/config.c src/core/loop.c \
 	src/core/buffer.c src/core/number_text% src/core/layout.c src/core/asset_registry.c \
+	$(addprefix src/destruction/,generate.c plan.c structure.c) \
 	src/geometry/convex/outline.c src/geometry/principal_axes.c \
 	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \
 	$(addprefix src/physics/,validate% world.c world_load.c world_edits.c debug_lines.c vehicle.c \
@@ -27,7 +28,7 @@ $(WASM_OBJECTS): | $(EMSCRIPTEN)/ready
 ABI := bindings/js/abi.generated.ts
 BINDINGS := $(filter-out $(ABI),$(shell find bindings/js -name '*.ts'))
 ABI_HEADERS := $(wildcard include/joysim/*.h src/host/wasm/*.h) src/host/runner.h \
-	src/core/handle.h src/core/json/json.h src/core/memory.h \
+	src/core/handle.h src/core/json/json.h src/core/memory.h src/core/stateful.h \
 	src/gameplay/navigation/frontier.h $(wildcard src/gameplay/documents/*.h)
 
 $(WASM)/abi.stamp: $(ABI_HEADERS) $(BINDINGS) scripts/generate-abi.mjs $(wildcard scripts/abi/*) \

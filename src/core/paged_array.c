@@ -224,7 +224,9 @@ void joy_paged_thaw(JoyPagedArray *array, const JoyFrozenArray *frozen, size_t r
             if (!record_is_same(array, frozen, index, record_size)) {
                 memcpy(live_record(array, index, record_size),
                        frozen_record(frozen, index, record_size), record_size);
-                enter(owner, index);
+                if (enter) {
+                    enter(owner, index);
+                }
             }
         }
         JoyPage *held = frozen->pages.items[page];

@@ -167,7 +167,7 @@ static void fill_checkpoint(JoyCheckpoint *checkpoint, void *owner) {
         } else {
             *copy = (Copy){.flat = next, .count = live.count};
             copy_records(next, live.flat, live.count, entry);
-            next += copy_room(live.count, entry);
+            next = live.count > 0 ? next + copy_room(live.count, entry) : next;
         }
     }
 }
@@ -309,7 +309,7 @@ void joy_state_restore(const JoyStateTable *table, void *owner, const JoyCheckpo
     }
     for (uint32_t i = 0; i < table->entry_count; i++) {
         const JoyStateEntry *entry = &table->entries[i];
-        if (entry->storage == STORAGE_PAGED) {
+        if (entry->storage == STORAGE_PAGED && entry->leave) {
             joy_paged_announce_thaw(state_member(owner, entry), &checkpoint->copies[i].frozen,
                                     entry->record_size, entry->leave, owner);
         }

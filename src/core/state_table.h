@@ -26,7 +26,7 @@ typedef struct JoyStateEntry {
     // The fields that a save keeps for every later version; the owner recomputes the rest. Without
     // a layout it is a cache: saved whole, and dropped under another simulation version.
     const JoyLayout *layout;
-    JoyRecordHook *leave, *enter; // for paged storage
+    JoyRecordHook *leave, *enter; // for paged storage; either may be NULL
 } JoyStateEntry;
 
 // See core/attachment.h.

@@ -13,6 +13,12 @@ void *joy_stateful_allocate(const JoyStatefulKind *kind) {
     return owner;
 }
 
+void joy_stateful_retain(JoyStateful *owner) {
+    if (owner) {
+        owner->references++;
+    }
+}
+
 void joy_stateful_release(JoyStateful *owner) {
     if (owner && --owner->references == 0) {
         if (owner->kind->free_rest) {

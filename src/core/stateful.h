@@ -33,7 +33,8 @@ struct JoyStateful {
 // A zeroed owner with one reference, or NULL if memory ran out.
 void *joy_stateful_allocate(const JoyStatefulKind *kind);
 
-// The last reference frees the owner. NULL is allowed.
+// The last release frees the owner. NULL is allowed.
+void joy_stateful_retain(JoyStateful *owner);
 void joy_stateful_release(JoyStateful *owner);
 
 // `at` is NULL for the live state. A failure leaves its message in the owner.

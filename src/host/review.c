@@ -11,7 +11,7 @@
 typedef struct Validation {
     JoyReview review; // first, so that a report finds the rest
     const JoyFile *file;
-    const JoyAssets *assets;
+    const JoyAssetSource *assets;
     JoyCatalog *catalog;
     JoyWorld *trial_world; // holds one entity's body at a time
     JoyBuffer issues;
@@ -160,7 +160,7 @@ static void review_file(Validation *validation, JoyLevel *level) {
     }
 }
 
-JoyStatus joy_run_validate(const JoyFile *file, const JoyAssets *assets, JoyBytes *issues,
+JoyStatus joy_run_validate(const JoyFile *file, const JoyAssetSource *assets, JoyBytes *issues,
                            JoyError *error) {
     *error = (JoyError){0};
     Validation validation = {{.error = error, .report = list_issue}, file, assets};

@@ -27,7 +27,7 @@ static bool has_links(const JoyLevel *level) {
     return false;
 }
 
-JoyStatus joy_start_level(const JoyLevel *level, const JoyAssets *assets, JoyRuntime **runtime,
+JoyStatus joy_start_level(const JoyLevel *level, const JoyAssetSource *assets, JoyRuntime **runtime,
                           JoyError *error) {
     JoyLevel *resolved = NULL;
     if (assets->read && has_links(level) &&

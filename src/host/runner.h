@@ -13,14 +13,14 @@ typedef struct JoyFile {
 } JoyFile;
 
 // Where linked objects come from. Only a level with links needs a reader.
-typedef struct JoyAssets {
+typedef struct JoyAssetSource {
     JoyReadAsset read;
     void *context;
-} JoyAssets;
+} JoyAssetSource;
 
 typedef struct JoyRunRequest {
     JoyFile level;
-    JoyAssets assets;
+    JoyAssetSource assets;
     JoyFile inputs; // a JSON list of {tick, entity, intent}
     uint32_t steps;
     bool json;
@@ -29,7 +29,7 @@ typedef struct JoyRunRequest {
 } JoyRunRequest;
 
 // A runtime as the commands make it: links are resolved, and any entity type is accepted.
-JoyStatus joy_start_level(const JoyLevel *level, const JoyAssets *assets, JoyRuntime **runtime,
+JoyStatus joy_start_level(const JoyLevel *level, const JoyAssetSource *assets, JoyRuntime **runtime,
                           JoyError *error);
 
 // `joysim run`. `recording` is left empty unless the request asks for one. An error's message
@@ -42,7 +42,7 @@ JoyStatus joy_run_format(const JoyFile *file, JoyBytes *text, JoyError *error);
 
 // `joysim validate`: a line for each issue, and nothing for a valid file. It fails only if memory
 // runs out.
-JoyStatus joy_run_validate(const JoyFile *file, const JoyAssets *assets, JoyBytes *issues,
+JoyStatus joy_run_validate(const JoyFile *file, const JoyAssetSource *assets, JoyBytes *issues,
                            JoyError *error);
 
 // `joysim replay`.

@@ -74,7 +74,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     joy_level_destroy(level);
     joy_level_destroy(resolved);
     JoyBytes issues = {0};
-    joy_run_validate(&(JoyFile){"file", data, size}, &(JoyAssets){read_object}, &issues, &error);
+    joy_run_validate(&(JoyFile){"file", data, size}, &(JoyAssetSource){read_object}, &issues,
+                     &error);
     joy_bytes_free(&issues);
     require(joy_heap_bytes() == 0, "memory is left behind");
     return 0;

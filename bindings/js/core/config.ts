@@ -5,8 +5,15 @@ import {
   type Pointer,
 } from '../abi.generated.js';
 import { checkChoice, checkLimit, checkString, kindOf, mustBe } from './check.js';
-import { type Fields, REQUIRED, type Writer, writeDouble, writeFields } from './fields.js';
-import { decode, type Heap, survivesAsCString } from './heap.js';
+import {
+  type Fields,
+  REQUIRED,
+  type Writer,
+  writeDouble,
+  writeFields,
+  writeText,
+} from './fields.js';
+import { decode, type Heap } from './heap.js';
 
 /** One of a game's tuning numbers. Every number must be finite. */
 export interface ConfigField<Key extends string = string> {
@@ -52,14 +59,6 @@ const APPLY_MODES = {
   live: JoyConfigApplyMode.JOY_APPLY_LIVE,
   'next-spawn': JoyConfigApplyMode.JOY_APPLY_NEXT_SPAWN,
   restart: JoyConfigApplyMode.JOY_APPLY_RESTART,
-};
-
-const writeText: Writer = (heap, at, value, path) => {
-  if (!survivesAsCString(checkString(value, path))) {
-    throw mustBe(path, 'text without U+0000 or a lone surrogate', value);
-  }
-  const text = heap.reserveText(value as string);
-  heap.i32[at >>> 2] = text;
 };
 
 /** For the texts that C never reads. */

@@ -1,7 +1,15 @@
 // Options objects, described as tables and written over a C struct that holds the defaults.
 import type { Pointer } from '../abi.generated.js';
-import { checkBoolean, checkCount, checkMask, checkNumber, checkOptions, mustBe } from './check.js';
-import type { Heap } from './heap.js';
+import {
+  checkBoolean,
+  checkCount,
+  checkMask,
+  checkNumber,
+  checkOptions,
+  checkString,
+  mustBe,
+} from './check.js';
+import { type Heap, survivesAsCString } from './heap.js';
 import { readVec3 } from './vectors.js';
 
 export type Writer = (heap: Heap, at: Pointer, value: unknown, path: string) => void;
@@ -52,6 +60,20 @@ export function writeMask(heap: Heap, at: Pointer, value: unknown, path: string)
 
 export function writeBoolean(heap: Heap, at: Pointer, value: unknown, path: string): void {
   heap.u8[at] = checkBoolean(value, path) ? 1 : 0;
+}
+
+export function checkCString(value: unknown, path: string): string {
+  const text = checkString(value, path);
+  if (!survivesAsCString(text)) {
+    throw mustBe(path, 'text without a NUL or a lone surrogate', text);
+  }
+  return text;
+}
+
+/** A pointer to a C string, which is reserved. */
+export function writeText(heap: Heap, at: Pointer, value: unknown, path: string): void {
+  const text = heap.reserveText(checkCString(value, path));
+  heap.i32[at >>> 2] = text;
 }
 
 /** Two floats. `rule` says what they are. */

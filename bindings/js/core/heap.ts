@@ -229,8 +229,11 @@ export class Heap {
   }
 }
 
+let decoder: TextDecoder | undefined;
+
 export function decode(bytes: Uint8Array): string {
-  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  decoder ??= new TextDecoder('utf-8', { ignoreBOM: true });
+  return decoder.decode(bytes);
 }
 
 /** Whether the text is the same once it has been a C string: it has no NUL or lone surrogate. */

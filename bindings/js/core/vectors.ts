@@ -18,6 +18,7 @@ interface Components {
   w?: unknown;
 }
 
+const AXES = ['x', 'y', 'z'] as const;
 const VEC3_RULE = '[x, y, z] or {x, y, z}';
 const QUAT_RULE = '[x, y, z, w] or {x, y, z, w}';
 const EULER_RULE = 'an array of three angles';
@@ -59,6 +60,36 @@ export function reserveVec3(heap: Heap, value: unknown, path: string): Pointer {
   const at = heap.reserve(JoyVec3.SIZE);
   writeVec3(heap, at, value, path);
   return at;
+}
+
+/** @internal Three doubles. */
+export function writeDoubleVec3(heap: Heap, at: Pointer, value: unknown, path: string): void {
+  const given = components(value, VEC3_RULE, path);
+  const { length } = given;
+  const isNamed = typeof length !== 'number' && 'x' in given;
+  if (length !== 3 && !isNamed) {
+    throw mustBe(path, VEC3_RULE, value);
+  }
+  for (let axis = 0; axis < 3; axis++) {
+    const component = isNamed ? given[AXES[axis]] : given[axis];
+    if (typeof component !== 'number') {
+      throw mustBe(path, 'made of numbers', component);
+    }
+    heap.f64[(at >>> 3) + axis] = component;
+  }
+}
+
+/** @internal */
+export function reserveDoubleVec3(heap: Heap, value: unknown, path: string): Pointer {
+  const at = heap.reserve(3 * Float64Array.BYTES_PER_ELEMENT);
+  writeDoubleVec3(heap, at, value, path);
+  return at;
+}
+
+/** @internal */
+export function readDoubleVec3({ f64 }: Heap, at: Pointer): Vec3 {
+  const index = at >>> 3;
+  return [f64[index], f64[index + 1], f64[index + 2]];
 }
 
 /** @internal An object is refused, since a three.js Euler turns in another order. */

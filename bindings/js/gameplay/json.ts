@@ -7,6 +7,7 @@ import {
 } from '../abi.generated.js';
 import { checkString, describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
 import { JoysimError, type JoysimErrorCode } from '../core/error.js';
+import { checkCString } from '../core/fields.js';
 import { decode, type Heap, survivesAsCString } from '../core/heap.js';
 
 function isLostInJson(value: unknown, inArray: boolean): boolean {
@@ -134,11 +135,7 @@ export function withJson<Result>(
 
 /** Reserves an id, a key or a path as a C string. */
 export function reserveName(heap: Heap, name: unknown, path: string): Pointer {
-  const text = checkString(name, path);
-  if (!survivesAsCString(text)) {
-    throw mustBe(path, 'text without a NUL or a lone surrogate', text);
-  }
-  return heap.reserveText(text);
+  return heap.reserveText(checkCString(name, path));
 }
 
 /** Decodes and frees the JoyBytes at `heap.result`. */

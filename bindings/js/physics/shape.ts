@@ -1,28 +1,9 @@
 import type { Pointer } from '../abi.generated.js';
-import { invalid } from '../core/check.js';
-import { JoysimError } from '../core/error.js';
 import type { Heap } from '../core/heap.js';
-import { Owner } from '../core/owner.js';
-
-/** The Shape, if there is one, of each JoyShape of an instance. */
-const known = new WeakMap<Heap, Map<Pointer, WeakRef<Shape>>>();
-
-function shapesOf(heap: Heap): Map<Pointer, WeakRef<Shape>> {
-  const shapes = known.get(heap) ?? new Map();
-  known.set(heap, shapes);
-  return shapes;
-}
+import { Reference, wrapperAt } from '../core/wrappers.js';
 
 function release(heap: Heap, pointer: Pointer): void {
   heap.c.joy_shape_release(pointer);
-}
-
-function destroy(heap: Heap, pointer: Pointer): void {
-  // Between the collection of a Shape and this call, bodyOptions may have made its successor.
-  if (!shapesOf(heap).get(pointer)?.deref()) {
-    shapesOf(heap).delete(pointer);
-  }
-  release(heap, pointer);
 }
 
 /**
@@ -30,12 +11,11 @@ function destroy(heap: Heap, pointer: Pointer): void {
  * its Joysim can share it, each at its own `scale`.
  */
 export class Shape {
-  readonly #owner: Owner;
+  readonly #owner: Reference;
 
   /** @internal Takes over one reference. */
   constructor(heap: Heap, pointer: Pointer) {
-    this.#owner = new Owner(heap, 'shape', pointer, destroy);
-    shapesOf(heap).set(pointer, new WeakRef(this));
+    this.#owner = new Reference(this, heap, 'shape', pointer, release);
   }
 
   /** m³ at scale 1; 0 for a mesh or a heightfield. */
@@ -48,11 +28,7 @@ export class Shape {
    * keep it alive. If you forget, the garbage collector does it in time.
    */
   dispose(): void {
-    const owner = this.#owner;
-    if (!owner.disposed) {
-      shapesOf(owner.heap).delete(owner.pointer);
-      owner.dispose();
-    }
+    this.#owner.dispose();
   }
 
   /** @internal 0 if the value is no Shape. */
@@ -60,19 +36,13 @@ export class Shape {
     if (typeof value !== 'object' || value === null || !(#owner in value)) {
       return 0;
     }
-    if (value.#owner.heap !== heap) {
-      throw invalid(path, 'belongs to another joysim instance; make it again with this one');
-    }
-    if (value.#owner.disposed) {
-      throw new JoysimError('disposed', `${path} has been disposed`, path);
-    }
-    return value.#owner.pointer;
+    return value.#owner.pointerFor(heap, path);
   }
 }
 
 /** @internal The Shape of a JoyShape that something else is keeping alive. */
 export function shapeAt(heap: Heap, pointer: Pointer): Shape {
-  const shape = shapesOf(heap).get(pointer)?.deref();
+  const shape = wrapperAt(heap, pointer) as Shape | undefined;
   if (shape) {
     return shape;
   }

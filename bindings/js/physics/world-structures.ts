@@ -7,8 +7,10 @@ import {
 } from '../abi.generated.js';
 import { checkCount, checkNumber, mustBe } from '../core/check.js';
 import type { Heap } from '../core/heap.js';
-import { reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
-import { type ChunkDefinition, ChunkStructure, structureAt } from '../destruction/structure.js';
+import { statefulAt } from '../core/stateful.js';
+import { readDoubleVec3, reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
+import type { Chunk } from '../destruction/definitions.js';
+import { ChunkStructure } from '../destruction/structure.js';
 import { type Body, bodyOrNull, checkBody } from './handles.js';
 import {
   type AttachStructureOptions,
@@ -21,7 +23,7 @@ import { WorldCharacters } from './world-characters.js';
 export interface ChunkBody {
   body: Body;
   structure: ChunkStructure;
-  chunk: ChunkDefinition;
+  chunk: Readonly<Chunk>;
   /** The chunk's place among the definitions. */
   index: number;
   /** False while the chunk stands. */
@@ -32,7 +34,7 @@ export interface ChunkBody {
 export interface ChunkBreak {
   /** Fixed steps done before that one. */
   tick: number;
-  chunk: ChunkDefinition;
+  chunk: Readonly<Chunk>;
   index: number;
   /** It lost its support, and not its hit points. */
   detached: boolean;
@@ -40,6 +42,11 @@ export interface ChunkBreak {
 
 const POINTER_BYTES = 4;
 const NO_BREAKS: readonly ChunkBreak[] = Object.freeze([]);
+
+/** @internal The object for a JoyStructure that a world is keeping alive. */
+export function structureAt(heap: Heap, pointer: Pointer): ChunkStructure {
+  return statefulAt(heap, pointer, ChunkStructure);
+}
 
 function fillChunkBody(
   heap: Heap,
@@ -135,8 +142,7 @@ export class WorldStructures extends WorldCharacters {
       if (!c.joy_world_point_in_structure(this.pointer, this.#pointerOf(structure), at, result)) {
         return null;
       }
-      const first = result >>> 3;
-      return [heap.f64[first], heap.f64[first + 1], heap.f64[first + 2]];
+      return readDoubleVec3(heap, result);
     } finally {
       heap.release(top);
     }
@@ -215,6 +221,12 @@ export class WorldStructures extends WorldCharacters {
   }
 
   #pointerOf(structure: ChunkStructure): Pointer {
-    return ChunkStructure.pointerOf(structure, this.heap, 'structure');
+    return ChunkStructure.pointerOf(
+      structure,
+      ChunkStructure,
+      'a structure',
+      this.heap,
+      'structure',
+    );
   }
 }

@@ -17,5 +17,5 @@ JoyStatus joy_wasm_run_level(JoyRunRequest *request, JoyBytes *report, JoyBytes 
 }
 
 JoyStatus joy_wasm_run_validate(const JoyFile *file, JoyBytes *issues, JoyError *error) {
-    return joy_run_validate(file, &(JoyAssets){read_from_host}, issues, error);
+    return joy_run_validate(file, &(JoyAssetSource){read_from_host}, issues, error);
 }

@@ -6,6 +6,7 @@
 #include "core/handle.h"    // joy_seed_stamps
 #include "core/json/json.h" // the limits of a document
 #include "core/memory.h"    // joy_allocate and joy_free
+#include "core/stateful.h"
 #include "joysim/runtime.h"
 #include "joysim/world.h"
 

@@ -33,7 +33,8 @@ static JoyStatus prepare_hit(JoyWorld *world, const Command *command) {
 
 static void apply_hit(JoyWorld *world, Command *command) {
     const QueuedHit *queued = command->values;
-    joy_apply_damage(structure_of(commanded(world, command)), &queued->hit);
+    JoyStructure *structure = structure_of(commanded(world, command));
+    ARRAY_PUSH(structure->queue) = queued->hit;
 }
 
 const CommandType JOY_QUEUE_DAMAGE = {"DHIT", "queueDamage", .layout = &HIT_LAYOUT,
@@ -44,35 +45,27 @@ static JoyStatus prepare_commit(JoyWorld *world, const Command *command) {
     if (!destructible) {
         return world->error.status;
     }
-    JoyStructure *structure = structure_of(destructible);
-    return joy_prepare_commit(structure) && joy_reserve_debris(world, destructible) &&
-                   ARRAY_RESERVE(destructible->hits, structure->queue.count)
-               ? JOY_OK
-               : joy_fail_out_of_memory(&world->error);
+    return joy_reserve_debris(world, destructible) ? JOY_OK : joy_fail_out_of_memory(&world->error);
 }
 
-// Commits the structure's queue, of which `hits` is a copy.
-static ChunkChanges commit_queue(JoyWorld *world, Destructible *destructible) {
-    ChunkChanges changes = joy_apply_commit(structure_of(destructible));
+static JoyChunkChanges commit_hits(JoyWorld *world, Destructible *destructible, Hits hits) {
+    JoyChunkChanges changes = joy_commit_hits(structure_of(destructible), hits.items, hits.count);
     for (uint32_t i = 0; i < changes.removed_count; i++) {
         joy_drop_chunk_body(world, destructible, changes.removed[i]);
     }
     if (changes.detached_count > 0) {
         joy_make_debris(world, destructible,
                         changes.removed + changes.removed_count - changes.detached_count,
-                        changes.detached_count);
+                        changes.detached_count, hits);
     }
     return changes;
 }
 
 static void apply_commit(JoyWorld *world, Command *command) {
     Destructible *destructible = commanded(world, command);
-    const JoyStructure *structure = structure_of(destructible);
-    destructible->hits.count = 0;
-    for (uint32_t i = 0; i < structure->queue.count; i++) {
-        ARRAY_PUSH(destructible->hits) = structure->queue.items[i];
-    }
-    commit_queue(world, destructible);
+    JoyStructure *structure = structure_of(destructible);
+    commit_hits(world, destructible, (Hits){structure->queue.items, structure->queue.count});
+    structure->queue.count = 0;
 }
 
 const CommandType JOY_COMMIT_STRUCTURE = {"DCOM", "commit", .layout = &PLACE_LAYOUT,
@@ -87,14 +80,13 @@ static JoyStatus prepare_reset(JoyWorld *world, const Command *command) {
     for (uint32_t chunk = 0; chunk < destructible->bodies.count; chunk++) {
         missing += !is_standing(destructible, chunk) || !chunk_body(world, destructible, chunk);
     }
-    return joy_prepare_reset(structure_of(destructible)) ? joy_prepare_chunk_bodies(world, missing)
-                                                         : joy_fail_out_of_memory(&world->error);
+    return joy_prepare_chunk_bodies(world, missing);
 }
 
 static void apply_reset(JoyWorld *world, Command *command) {
     Destructible *destructible = commanded(world, command);
     joy_drop_oldest_debris(world, destructible, destructible->debris.count);
-    joy_apply_reset(structure_of(destructible));
+    joy_mend_structure(structure_of(destructible));
     joy_add_standing_bodies(world, destructible);
 }
 
@@ -162,19 +154,6 @@ static bool gather_impacts(const JoyWorld *world, Destructible *destructible) {
     return true;
 }
 
-// The impacts stand in for the queue, so that what the user has queued waits for their commit.
-static bool commit_impacts(JoyWorld *world, Destructible *destructible, ChunkChanges *changes) {
-    JoyStructure *structure = structure_of(destructible);
-    JoyArray waiting = structure->queue.untyped;
-    structure->queue.untyped = destructible->hits.untyped;
-    bool has_room = joy_prepare_commit(structure) && joy_reserve_debris(world, destructible);
-    if (has_room) {
-        *changes = commit_queue(world, destructible);
-    }
-    structure->queue.untyped = waiting;
-    return has_room;
-}
-
 // Each break follows from an event of its own step, so it is stale once that event has gone.
 static void forget_stale_breaks(const JoyWorld *world, Destructible *destructible) {
     if (destructible->breaks.count > 0 &&
@@ -189,10 +168,19 @@ bool joy_take_impacts(JoyWorld *world, Destructible *destructible) {
     if (destructible->settings.impact_damage == 0.0f) {
         return true;
     }
-    ChunkChanges changes = {0};
-    if (!gather_impacts(world, destructible) ||
-        (destructible->hits.count > 0 && !commit_impacts(world, destructible, &changes)) ||
-        !ARRAY_RESERVE_EXTRA(destructible->breaks, changes.removed_count)) {
+    if (!gather_impacts(world, destructible)) {
+        return false;
+    }
+    if (destructible->hits.count == 0) {
+        return true;
+    }
+    if (!joy_reserve_debris(world, destructible)) {
+        return false;
+    }
+    // What the user has queued waits for their own commit.
+    JoyChunkChanges changes = commit_hits(
+        world, destructible, (Hits){destructible->hits.items, destructible->hits.count});
+    if (!ARRAY_RESERVE_EXTRA(destructible->breaks, changes.removed_count)) {
         return false;
     }
     for (uint32_t i = 0; i < changes.removed_count; i++) {

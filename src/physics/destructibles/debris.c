@@ -49,11 +49,11 @@ static void add_blast(Throw *sum, const Destructible *destructible, uint32_t chu
     sum->moment = vec3_add(sum->moment, vec3_cross(nearest, impulse));
 }
 
-static void throw_piece(const Destructible *destructible, uint32_t chunk, JoyBodyOptions *piece) {
+static void throw_piece(const Destructible *destructible, uint32_t chunk, Hits hits,
+                        JoyBodyOptions *piece) {
     Throw sum = {0};
-    uint32_t count = destructible->hits.count;
-    for (uint32_t i = count - least(count, MAX_THROWING_HITS); i < count; i++) {
-        add_blast(&sum, destructible, chunk, &destructible->hits.items[i]);
+    for (uint32_t i = hits.count - least(hits.count, MAX_THROWING_HITS); i < hits.count; i++) {
+        add_blast(&sum, destructible, chunk, &hits.items[i]);
     }
     // A box has I = m (b^2 + c^2) / 3, for its other two half extents.
     JoyVec3 squares = vec3_mul(piece->half_extents, piece->half_extents);
@@ -65,7 +65,7 @@ static void throw_piece(const Destructible *destructible, uint32_t chunk, JoyBod
         quat_rotate(piece->quaternion, vec3_tame(vec3_scale(spin, 3.0f / piece->mass), MAX_SPEED));
 }
 
-static void add_piece(JoyWorld *world, Destructible *destructible, uint32_t chunk) {
+static void add_piece(JoyWorld *world, Destructible *destructible, uint32_t chunk, Hits hits) {
     JoyBodyOptions piece = joy_chunk_options(destructible, chunk);
     JoyVec3 half = piece.half_extents;
     piece.contacts = destructible->settings.contacts;
@@ -73,7 +73,7 @@ static void add_piece(JoyWorld *world, Destructible *destructible, uint32_t chun
                              MIN_MASS, MAX_MASS);
     piece.half_extents =
         vec3_sub(half, vec3_min(vec3_scale(half, CLEARANCE_SHARE), vec3_splat(MAX_CLEARANCE)));
-    throw_piece(destructible, chunk, &piece);
+    throw_piece(destructible, chunk, hits, &piece);
     joy_add_chunk_body(world, destructible, chunk, &piece);
     ARRAY_PUSH(destructible->debris) = (Debris){world->counters.tick, chunk};
 }
@@ -98,7 +98,7 @@ static bool has_free_slot(const JoyWorld *world) {
 
 // If there are too many chunks, pieces are taken evenly from all over the list.
 void joy_make_debris(JoyWorld *world, Destructible *destructible, const uint32_t *chunks,
-                     uint32_t count) {
+                     uint32_t count, Hits hits) {
     uint32_t cap = destructible->settings.max_debris;
     uint32_t made = least(count, cap);
     if (destructible->debris.count + made > cap) {
@@ -107,7 +107,7 @@ void joy_make_debris(JoyWorld *world, Destructible *destructible, const uint32_t
     uint32_t total = destructible->debris.count + made;
     joy_drop_oldest_debris(world, destructible, total - least(total, cap));
     for (uint64_t i = 0; i < made && has_free_slot(world); i++) {
-        add_piece(world, destructible, chunks[i * count / made]);
+        add_piece(world, destructible, chunks[i * count / made], hits);
     }
 }
 

@@ -43,8 +43,13 @@ typedef struct Destructible {
 
     JOY_ARRAY(Break) breaks;         // presentation; those of an earlier call go in the next step
     JoyMap chunks_by_body;           // derived
-    JOY_ARRAY(JoyRadialDamage) hits; // scratch: those of the commit at hand
+    JOY_ARRAY(JoyRadialDamage) hits; // scratch: the impacts of a step
 } Destructible;
+
+typedef struct Hits {
+    const JoyRadialDamage *items;
+    uint32_t count;
+} Hits;
 
 #define NO_CHUNK_BODY ((SlotReference){NO_INDEX, 0})
 
@@ -69,19 +74,19 @@ static inline Destructible *destructible_of(const JoyWorld *world, const JoyStru
 }
 
 static inline uint32_t chunk_count(const Destructible *destructible) {
-    return structure_chunk_count(structure_of(destructible));
+    return structure_of(destructible)->plan->count;
 }
 
 static inline uint32_t standing_count(const Destructible *destructible) {
-    return structure_active_count(structure_of(destructible));
+    return structure_of(destructible)->ledger.active_count;
 }
 
 static inline bool is_standing(const Destructible *destructible, uint32_t chunk) {
-    return structure_is_active(structure_of(destructible), chunk);
+    return chunk_is_active(structure_of(destructible), chunk);
 }
 
 static inline const ChunkBox *chunk_at(const Destructible *destructible, uint32_t chunk) {
-    return structure_box(structure_of(destructible), chunk);
+    return &structure_of(destructible)->plan->boxes[chunk];
 }
 
 static inline JoyVec3 chunk_half_extents(const Destructible *destructible, uint32_t chunk) {
@@ -137,9 +142,9 @@ void joy_drop_chunk_body(JoyWorld *world, Destructible *destructible, uint32_t c
 // Makes room for what one commit can detach. False if memory ran out.
 bool joy_reserve_debris(JoyWorld *world, Destructible *destructible);
 
-// Makes debris of chunks that have no bodies, and throws it by `hits`.
+// Makes debris of chunks that have no bodies, and throws it by the hits of their commit.
 void joy_make_debris(JoyWorld *world, Destructible *destructible, const uint32_t *chunks,
-                     uint32_t count);
+                     uint32_t count, Hits hits);
 
 void joy_drop_oldest_debris(JoyWorld *world, Destructible *destructible, uint32_t count);
 void joy_expire_debris(JoyWorld *world, Destructible *destructible);

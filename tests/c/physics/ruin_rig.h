@@ -48,7 +48,7 @@ static inline void knock_out(Ruin ruin, uint32_t x, uint32_t y) {
 }
 
 static inline double health_of(Ruin ruin, uint32_t chunk) {
-    return structure_health(ruin.structure, chunk);
+    return ruin.structure->chunks.items[chunk].health;
 }
 
 static inline JoyBody body_for(Ruin ruin, uint32_t chunk) {
