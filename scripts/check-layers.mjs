@@ -18,6 +18,7 @@ const PUBLIC_HEADERS = {
   core: ['base', 'math', 'checkpoint', 'random', 'loop', 'color', 'config'],
   geometry: ['shape'],
   destruction: ['structure'],
+  terrain: ['terrain'],
   environment: ['environment'],
   physics: [
     'world',
@@ -30,6 +31,8 @@ const PUBLIC_HEADERS = {
     'joint',
     'character',
     'destructible',
+    'terrain_colliders',
+    'backend',
     'debug',
   ],
   gameplay: ['entity', 'runtime', 'navigation', 'level', 'object', 'document', 'schema'],

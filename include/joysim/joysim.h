@@ -28,6 +28,8 @@
 #include "joysim/shape.h"
 #include "joysim/state.h"
 #include "joysim/structure.h"
+#include "joysim/terrain.h"
+#include "joysim/terrain_colliders.h"
 #include "joysim/vehicle.h"
 #include "joysim/world.h"
 

@@ -29,8 +29,9 @@ JoyStatus joy_terrain_collider_check(const JoyTerrainColliderOptions *options, J
 
 // Removes the bodies that no anchor needs, then builds those that are missing or out of date. If
 // the key had another surface, all of that one's go first. Anchors are three numbers each, and are
-// skipped unless finite. A failure keeps the work done so far, and the next sync goes on from there.
-// JOY_CONFLICT if the key was first synced with other options, or the surface is in use elsewhere.
+// skipped unless finite. A failure keeps the work done so far, and the next sync goes on from
+// there. JOY_CONFLICT if the key was first synced with other options, or the surface is in use
+// elsewhere.
 JoyStatus joy_world_sync_terrain(JoyWorld *world, JoyTerrain *terrain,
                                  const JoyTerrainColliderOptions *options, const double *anchors,
                                  uint32_t anchor_count, JoyTerrainReport *report);

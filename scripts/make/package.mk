@@ -8,12 +8,13 @@ WASM_SOURCES := $(LIBRARY_SOURCES) $(HOST_SOURCES) $(wildcard src/host/wasm/*.c)
 COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/core/error.c \
 	src/core/color.c src/core/config.c src/core/loop.c \
 	src/core/buffer.c src/core/number_text% src/core/layout.c src/core/asset_registry.c \
-	$(addprefix src/destruction/,generate.c plan.c structure.c) \
+	$(addprefix src/destruction/,generate.c plan.c structure.c) src/terrain/surface.c \
 	src/geometry/convex/outline.c src/geometry/principal_axes.c \
 	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \
 	$(addprefix src/physics/,validate% world.c world_load.c world_edits.c debug_lines.c vehicle.c \
 		recording/diverge.c recording/timeline.c recording/replay.c character/character.c \
-		destructibles/attach.c joints/joint_commands.c joints/joint_load.c joints/joint_options.c)
+		destructibles/attach.c terrain/attach.c terrain/commands.c \
+		joints/joint_commands.c joints/joint_load.c joints/joint_options.c)
 # These match a pattern, but are worth their size.
 HOT_SOURCES := $(addprefix src/gameplay/navigation/,cost_grid.c queue.c)
 COLD_SOURCES := $(filter-out $(HOT_SOURCES),$(filter $(COLD_PATTERNS),$(WASM_SOURCES)))

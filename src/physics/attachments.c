@@ -1,9 +1,11 @@
 #include "physics/attachments.h"
 
 #include "physics/destructibles/destructible.h"
+#include "physics/terrain/colliders.h"
 
 const JoyAttachmentKind *const JOY_ATTACHMENT_KINDS[] = {
     &JOY_DESTRUCTIBLE_KIND.stored,
+    &JOY_TERRAIN_COLLIDERS_KIND.stored,
     NULL,
 };
 

@@ -3,6 +3,7 @@
 #include "physics/attachments.h"
 #include "physics/body_options.h"
 #include "physics/destructibles/destructible.h"
+#include "physics/terrain/colliders.h"
 
 static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_UPDATE_BODY,
@@ -27,6 +28,11 @@ static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_QUEUE_DAMAGE,
                                                    &JOY_COMMIT_STRUCTURE,
                                                    &JOY_RESET_STRUCTURE,
+                                                   &JOY_BUILD_TILE,
+                                                   &JOY_DROP_TILE,
+                                                   &JOY_ADD_CRATER,
+                                                   &JOY_LOAD_TILE,
+                                                   &JOY_UNLOAD_TILE,
                                                    JOINT_COMMAND_TYPES CHARACTER_COMMAND_TYPES};
 
 static uint32_t stored_size(const JoyLayout *layout) {

@@ -14,9 +14,13 @@ typedef struct Cell {
     double x, z; // fractions
 } Cell;
 
-static double rise_along_x(Cell cell) { return cell.x >= cell.z ? cell.b - cell.a : cell.d - cell.c; }
+static double rise_along_x(Cell cell) {
+    return cell.x >= cell.z ? cell.b - cell.a : cell.d - cell.c;
+}
 
-static double rise_along_z(Cell cell) { return cell.x >= cell.z ? cell.d - cell.b : cell.c - cell.a; }
+static double rise_along_z(Cell cell) {
+    return cell.x >= cell.z ? cell.d - cell.b : cell.c - cell.a;
+}
 
 static double height_in(Cell cell) {
     return cell.a + rise_along_x(cell) * cell.x + rise_along_z(cell) * cell.z;
@@ -147,7 +151,8 @@ static double in_cells(const JoyTerrain *terrain, int32_t level, int axis, doubl
 float joy_source_height_near(const JoyTerrain *terrain, const double *point) {
     uint32_t last = cells_across(terrain, 0, 0);
     uint32_t column = index_within(in_cells(terrain, 0, 0, point[0]) + 0.5, last);
-    uint32_t row = index_within(in_cells(terrain, 0, 1, point[1]) + 0.5, cells_across(terrain, 0, 1));
+    uint32_t row =
+        index_within(in_cells(terrain, 0, 1, point[1]) + 0.5, cells_across(terrain, 0, 1));
     return terrain->source->heights[row * (last + 1) + column];
 }
 

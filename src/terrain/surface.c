@@ -6,9 +6,9 @@
 #include "core/hash.h"
 #include "core/number_text.h"
 
-static const double MAX_ORIGIN = 1e9;  // m
-static const float MAX_HEIGHT = 1e5f;  // m
-static const float MAX_DETAIL = 1e3f;  // m
+static const double MAX_ORIGIN = 1e9; // m
+static const float MAX_HEIGHT = 1e5f; // m
+static const float MAX_DETAIL = 1e3f; // m
 // Within these, m, a tile of any level that collides is a valid heightfield.
 static const double MIN_SPACING = 1e-3;
 static const double MAX_SPACING = 1e4;
@@ -177,16 +177,16 @@ static void free_rest(JoyStateful *owner) { asset_release(((JoyTerrain *)owner)-
 
 #define SETTING(member, type, name) FIELD(TerrainSettings, member, type, name)
 
-static const JoyLayout SETTINGS_LAYOUT = LAYOUT(
-    TerrainSettings, SETTING(source, FIELD_U32, "heights"), SETTING(origin, FIELD_F64, "origin"),
-    SETTING(spacing, FIELD_F64, "spacing"), SETTING(root_tiles, FIELD_U32, "rootTiles"),
-    SETTING(tile_cells, FIELD_U32, "tileCells"), SETTING(levels, FIELD_U32, "levels"),
-    SETTING(detail_levels, FIELD_U32, "detail.levels"),
-    SETTING(detail_seed, FIELD_U32, "detail.seed"),
-    SETTING(detail_amplitude, FIELD_F32, "detail.amplitude"),
-    SETTING(detail_roughness, FIELD_F32, "detail.roughness"),
-    SETTING(collision_level, FIELD_U32, "collisionLevel"),
-    SETTING(is_streamed, FIELD_U32, "streamed"));
+static const JoyLayout SETTINGS_LAYOUT =
+    LAYOUT(TerrainSettings, SETTING(source, FIELD_U32, "heights"),
+           SETTING(origin, FIELD_F64, "origin"), SETTING(spacing, FIELD_F64, "spacing"),
+           SETTING(root_tiles, FIELD_U32, "rootTiles"), SETTING(tile_cells, FIELD_U32, "tileCells"),
+           SETTING(levels, FIELD_U32, "levels"), SETTING(detail_levels, FIELD_U32, "detail.levels"),
+           SETTING(detail_seed, FIELD_U32, "detail.seed"),
+           SETTING(detail_amplitude, FIELD_F32, "detail.amplitude"),
+           SETTING(detail_roughness, FIELD_F32, "detail.roughness"),
+           SETTING(collision_level, FIELD_U32, "collisionLevel"),
+           SETTING(is_streamed, FIELD_U32, "streamed"));
 
 static const JoyLayout REVISION_LAYOUT =
     LAYOUT(uint32_t, {"revision", 0, sizeof(uint32_t), FIELD_U32});

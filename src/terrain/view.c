@@ -134,7 +134,8 @@ JoyStatus joy_terrain_select_tiles(JoyTerrain *terrain, const double *viewer, do
     return JOY_OK;
 }
 
-// Metres between the samples on either side of this one. At the surface's edge one of them is itself.
+// Metres between the samples on either side of this one. At the surface's edge one of them is
+// itself.
 static double span_around(const JoyTerrain *terrain, int32_t level, int axis, uint32_t index) {
     uint32_t last = tiles_across(terrain, level, axis) * terrain->settings.tile_cells;
     return (index == 0 || index == last ? 1.0 : 2.0) * cell_size(terrain, level, axis);

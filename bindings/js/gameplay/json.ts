@@ -5,7 +5,7 @@ import {
   JoyBytes,
   type Pointer,
 } from '../abi.generated.js';
-import { checkString, describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
+import { describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
 import { JoysimError, type JoysimErrorCode } from '../core/error.js';
 import { checkCString } from '../core/fields.js';
 import { decode, type Heap, survivesAsCString } from '../core/heap.js';

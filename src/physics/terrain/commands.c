@@ -65,9 +65,9 @@ static JoyBodyOptions tile_options(const TerrainColliders *colliders, JoyTileKey
     JoyBodyOptions options = joy_body_defaults();
     options.shape = JOY_SHAPE_SHARED;
     options.shared = (JoyShape *)terrain->prepared_shape;
-    options.position = (JoyVec3){(float)(offset_along(settings, 0) + x),
-                                 (float)offset_along(settings, 1),
-                                 (float)(offset_along(settings, 2) + z)};
+    options.position =
+        (JoyVec3){(float)(offset_along(settings, 0) + x), (float)offset_along(settings, 1),
+                  (float)(offset_along(settings, 2) + z)};
     options.mass = 0.0f;
     options.friction = settings->options.friction;
     options.restitution = settings->options.restitution;

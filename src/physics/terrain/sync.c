@@ -11,10 +11,10 @@ typedef struct Sync {
 } Sync;
 
 // The tiles, first to last along X and Z, that an anchor may reach.
-typedef struct Reach {
+typedef struct TileRange {
     double point[2]; // in the surface's space
     uint32_t first[2], last[2];
-} Reach;
+} TileRange;
 
 // False for an anchor that is not finite.
 static bool anchor_point(const Sync *sync, uint32_t index, double *point) {
@@ -24,7 +24,7 @@ static bool anchor_point(const Sync *sync, uint32_t index, double *point) {
     return isfinite(point[0]) && isfinite(anchor[1]) && isfinite(point[1]);
 }
 
-static bool find_reach(const Sync *sync, uint32_t anchor, Reach *reach) {
+static bool find_reach(const Sync *sync, uint32_t anchor, TileRange *reach) {
     if (!anchor_point(sync, anchor, reach->point)) {
         return false;
     }
@@ -72,7 +72,7 @@ static JoyStatus check_anchors(const Sync *sync, JoyError *error) {
         return joy_fail(error, JOY_INVALID_ARGUMENT, "anchors", "must not be NULL");
     }
     for (uint32_t i = 0; i < sync->anchor_count; i++) {
-        Reach reach;
+        TileRange reach;
         if (find_reach(sync, i, &reach) &&
             (reach.last[0] - reach.first[0] + 1) * (reach.last[1] - reach.first[1] + 1) >
                 JOY_MAX_TERRAIN_COLLIDERS) {
@@ -112,7 +112,7 @@ static bool is_current(const JoyWorld *world, const TerrainColliders *colliders,
 
 // False if memory ran out.
 static bool list_stale_in(const JoyWorld *world, TerrainColliders *colliders, const Sync *sync,
-                          const Reach *reach) {
+                          const TileRange *reach) {
     for (uint32_t x = reach->first[0]; x <= reach->last[0]; x++) {
         for (uint32_t z = reach->first[1]; z <= reach->last[1]; z++) {
             JoyTileKey key = collided_tile(colliders, tile_code(x, z));
@@ -133,7 +133,7 @@ static JoyStatus build_stale(JoyWorld *world, TerrainColliders *colliders, const
                              JoyTerrainReport *report) {
     colliders->to_build.count = 0;
     for (uint32_t i = 0; i < sync->anchor_count; i++) {
-        Reach reach;
+        TileRange reach;
         if (find_reach(sync, i, &reach) && !list_stale_in(world, colliders, sync, &reach)) {
             return joy_fail_out_of_memory(&world->error);
         }
@@ -166,9 +166,10 @@ static JoyStatus check_claim(JoyWorld *world, const TerrainColliders *colliders,
         return world->error.status;
     }
     if (colliders && !joy_same_collider_options(&colliders->settings.options, options)) {
-        return joy_fail(&world->error, JOY_CONFLICT, "key",
-                        "%u belongs to colliders with other options: clear those, or use another key",
-                        options->key);
+        return joy_fail(
+            &world->error, JOY_CONFLICT, "key",
+            "%u belongs to colliders with other options: clear those, or use another key",
+            options->key);
     }
     const JoyAttachment *holder = terrain->stateful.attachment;
     if (holder && holder != (const JoyAttachment *)colliders) {
