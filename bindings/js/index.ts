@@ -85,6 +85,7 @@ export type { CharacterInput, CharacterOptions } from './physics/character-optio
 export type { Body, Joint } from './physics/handles.js';
 export type { HeightfieldOptions } from './physics/heightfield-options.js';
 export type { JointMotor, JointOptions, JointSpring } from './physics/joint-options.js';
+export type { AddedShape, MutationBatch } from './physics/mutations.js';
 export type { Placement } from './physics/placement.js';
 export type { Divergence } from './physics/recordings.js';
 export type { Shape } from './physics/shape.js';
@@ -99,6 +100,7 @@ export type {
   WheelOptions,
 } from './physics/vehicle-options.js';
 export type { PhysicsWorld, RecordingOptions } from './physics/world.js';
+export type { PhysicsBackend, ShapeHit } from './physics/world-backend.js';
 export type { CharacterState } from './physics/world-characters.js';
 export type { DebugLines, DebugOptions } from './physics/world-debug.js';
 export type {

@@ -82,6 +82,7 @@ import type {
   ComponentField,
   ComponentSchema,
 } from './gameplay/schema-types.js';
+import { createRemovalBatch, type MutationBatch } from './physics/mutations.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
 import type { Shape } from './physics/shape.js';
 import {
@@ -262,6 +263,11 @@ export class Joysim {
     } finally {
       structure.dispose();
     }
+  }
+
+  /** A batch for `applyMutations`. Give it a change set's revision and the ids of `removed`. */
+  createRemovalMutationBatch(sequence: number, ids: readonly string[]): Required<MutationBatch> {
+    return createRemovalBatch(this.#heap, sequence, ids);
   }
 
   /** The chunks of a wall along X that stands on y = 0. Ids are 'NAME:COLUMN:ROW'. */

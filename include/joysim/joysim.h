@@ -2,6 +2,7 @@
 #ifndef JOYSIM_JOYSIM_H
 #define JOYSIM_JOYSIM_H
 
+#include "joysim/backend.h"
 #include "joysim/base.h"
 #include "joysim/body.h"
 #include "joysim/character.h"

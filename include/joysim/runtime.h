@@ -7,6 +7,7 @@
 #include "joysim/environment.h"
 #include "joysim/level.h"
 #include "joysim/random.h"
+#include "joysim/structure.h"
 
 typedef struct JoyRuntime JoyRuntime;
 
@@ -62,7 +63,10 @@ JoyStatus joy_runtime_tick(JoyRuntime *runtime, uint32_t count);
 // The entity's live body or chassis, or 0. An entity's on_end hooks still find it.
 JoyBody joy_runtime_body(const JoyRuntime *runtime, const char *entity_id);
 
-// The id of the entity that a live body belongs to, or NULL.
+// What the entity's `destructible` component made, or NULL. The reference is the world's.
+JoyStructure *joy_runtime_structure(const JoyRuntime *runtime, const char *entity_id);
+
+// The id of the entity that a live body, chunk or piece of debris belongs to, or NULL.
 const char *joy_runtime_entity_of(const JoyRuntime *runtime, JoyBody body);
 
 // As in state.h, over physics, entities, controllers, intents, requests, the environment, the

@@ -48,6 +48,9 @@ void joy_unlist_attachment(JoyAttachments *list, uint32_t index);
 // with no checkpoint, all subjects stay as they are.
 void joy_unlist_attachments(JoyAttachments *list, const JoyCheckpoint *kept);
 
+// Folds its state and its subject's into a hash, live or at a checkpoint of the attachment.
+uint64_t joy_attachment_hash(uint64_t hash, JoyAttachment *attachment, const JoyCheckpoint *at);
+
 // Appends its state and its subject's, live or at a checkpoint of the attachment.
 void joy_write_attachment(JoyAttachment *attachment, const JoyCheckpoint *at, JoyBuffer *buffer);
 

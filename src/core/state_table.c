@@ -87,14 +87,18 @@ bool joy_attached_state(const JoyAttachments *live, const JoyCheckpoint *at, uin
     return false;
 }
 
+uint64_t joy_attachment_hash(uint64_t hash, JoyAttachment *attachment, const JoyCheckpoint *at) {
+    const JoyStateTable *table = &attachment->kind->table;
+    hash = hash_combine(hash, joy_state_hash(table, attachment, at));
+    return hash_combine(
+        hash, joy_state_hash(table->inner_table, attachment->subject, joy_inner_checkpoint(at)));
+}
+
 static uint64_t add_attachments(uint64_t hash, const JoyAttachments *live,
                                 const JoyCheckpoint *at) {
     JoyAttachedState attached;
     for (uint32_t i = 0; joy_attached_state(live, at, i, &attached); i++) {
-        const JoyStateTable *table = &attached.attachment->kind->table;
-        hash = hash_combine(hash, joy_state_hash(table, attached.attachment, attached.at));
-        hash = hash_combine(hash, joy_state_hash(table->inner_table, attached.attachment->subject,
-                                                 joy_inner_checkpoint(attached.at)));
+        hash = joy_attachment_hash(hash, attached.attachment, attached.at);
     }
     return hash;
 }

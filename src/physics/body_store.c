@@ -70,6 +70,22 @@ JoyStatus joy_prepare_body(JoyWorld *world, const JoyBodyOptions *options, uint3
     return joy_reserve_bodies(world, room) ? JOY_OK : joy_fail_out_of_memory(error);
 }
 
+JoyStatus joy_prepare_fixed_bodies(JoyWorld *world, uint32_t count) {
+    uint32_t new_slots = count;
+    for (uint32_t slot = world->counters.free_slot; slot != NO_INDEX && new_slots > 0;
+         slot = world->bodies.items[slot].next_free) {
+        new_slots--;
+    }
+    if (new_slots > MAX_SLOTS - world->bodies.count) {
+        return joy_fail(&world->error, JOY_LIMIT_EXCEEDED, "",
+                        "a world holds at most %d bodies, and has no room for %u more", MAX_SLOTS,
+                        count);
+    }
+    BodyRoom room = {.slots = world->bodies.count + new_slots,
+                     .fixed_bodies = world->census.fixed_bodies + count};
+    return joy_reserve_bodies(world, room) ? JOY_OK : joy_fail_out_of_memory(&world->error);
+}
+
 static void index_body(JoyWorld *world, uint32_t slot) {
     const Body *body = &world->bodies.items[slot];
     show_still_pose(world, slot, body->pose);

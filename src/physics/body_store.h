@@ -17,6 +17,9 @@ bool joy_reserve_bodies(JoyWorld *world, BodyRoom room);
 // Validates options for a new body (`slot` is NO_INDEX) or for a live one, and makes room for it.
 JoyStatus joy_prepare_body(JoyWorld *world, const JoyBodyOptions *options, uint32_t slot);
 
+// Makes room for this many more fixed primitives that have no keys, or refuses them.
+JoyStatus joy_prepare_fixed_bodies(JoyWorld *world, uint32_t count);
+
 // These three follow joy_prepare_body, and cannot fail.
 uint32_t joy_add_body(JoyWorld *world, const JoyBodyOptions *options);
 void joy_change_body(JoyWorld *world, uint32_t slot, const JoyBodyOptions *options);

@@ -23,6 +23,7 @@ static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_SLEEP_BODY,
                                                    &JOY_SET_GRAVITY,
                                                    &JOY_SHIFT_ORIGIN,
+                                                   &JOY_APPLY_MUTATIONS,
                                                    &JOY_ATTACH,
                                                    &JOY_DETACH,
                                                    &JOY_QUEUE_DAMAGE,
@@ -121,6 +122,12 @@ JoyStatus joy_submit_creation(JoyWorld *world, Command command, JoyBody *body) {
         *body = handle_of(world, command.body.slot);
     }
     return status;
+}
+
+void joy_remove_if_live(JoyWorld *world, SlotReference body) {
+    if (body_at(world, body)) {
+        JOY_REMOVE_BODY.apply(world, &(Command){.body = body});
+    }
 }
 
 static const CommandType *type_of(const JoySection *entry) {

@@ -47,6 +47,10 @@ JoyStatus joy_submit_to_body(JoyWorld *world, const CommandType *type, JoyBody b
 // The same for a command that makes a body. `body` may be NULL.
 JoyStatus joy_submit_creation(JoyWorld *world, Command command, JoyBody *body);
 
+// For use inside a command: does what removeBody would, since users may have joined it to
+// something.
+void joy_remove_if_live(JoyWorld *world, SlotReference body);
+
 // The body of a command that names one.
 static inline const Body *commanded_body(const JoyWorld *world, const Command *command) {
     return &world->bodies.items[command->body.slot];

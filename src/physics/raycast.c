@@ -1,12 +1,14 @@
 #include "physics/raycast.h"
 
 #include "geometry/tree_ray.h"
+#include "physics/backend/names.h"
 #include "physics/queries/search.h"
 
 typedef struct RaySearch {
     const JoyWorld *world;
     JoyQueryOptions options;
     const Body *chassis;
+    bool only_named;
     Ray ray;
     Winner winner; // without its hit's point
 } RaySearch;
@@ -54,7 +56,8 @@ JOY_INLINE void try_body(RaySearch *search, uint32_t slot, float box_entry) {
     }
     float rank = float_max(hit.distance, box_entry);
     if (outranks(&search->winner, body, rank) &&
-        (chassis || (hit.distance > 0.0f && !is_ignored(search->world, &search->options, body)))) {
+        (chassis || (hit.distance > 0.0f && !is_ignored(search->world, &search->options, body))) &&
+        (!search->only_named || is_resident_shape(search->world, slot))) {
         search->winner = (Winner){body, hit, rank};
     }
 }
@@ -76,6 +79,7 @@ JOY_INLINE void begin_search(RaySearch *search, JoyWorld *world, const JoyQueryO
     search->world = world;
     search->options = options_or_defaults(options);
     search->chassis = NULL;
+    search->only_named = false;
 }
 
 static const Body *follow_ray(RaySearch *search) {
@@ -98,6 +102,7 @@ const Body *joy_cast_into_world(JoyWorld *world, const Ray *ray, RayFilter filte
     RaySearch search;
     begin_search(&search, world, filter.options);
     search.ray = *ray;
+    search.only_named = filter.only_named;
     if (filter.chassis) {
         search.chassis = filter.chassis;
         search.options.mask = filter.chassis->surface.mask;

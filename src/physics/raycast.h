@@ -10,6 +10,7 @@ typedef struct RayFilter {
     const JoyQueryOptions *options; // for a query; NULL for a wheel
     // For a wheel: it meets the solids that its chassis meets, and one that it starts in counts.
     const Body *chassis;
+    bool only_named; // it meets the resident shapes of joysim/backend.h alone
 } RayFilter;
 
 // The body that is hit first, or NULL.

@@ -23,6 +23,7 @@ JoyWorld *joy_world_allocate(void) {
     if (world) {
         world->identity = joy_next_identity();
         world->slots_by_key.has_values = world->touch_places.has_values = true;
+        world->backend.slots_by_id.has_values = world->backend.in_batch.has_values = true;
         world->contact_index.first_links.has_values = true;
     }
     return world;

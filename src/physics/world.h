@@ -9,6 +9,7 @@
 #include "core/state_table.h"
 #include "geometry/tree.h"
 #include "joysim/state.h"
+#include "physics/backend/records.h"
 #include "physics/character/records.h"
 #include "physics/joints/records.h"
 #include "physics/records.h"
@@ -68,6 +69,7 @@ struct JoyWorld {
     JOY_ARRAY(Wheel) wheels;
     Joints joints;
     Characters characters;
+    Backend backend;
     JOY_ARRAY(Touch) touches;
     JoyAssets assets;
     JoyAttachments attachments;
@@ -162,6 +164,13 @@ static inline const Body *body_at(const JoyWorld *world, SlotReference reference
     }
     const Body *body = &world->bodies.items[reference.slot];
     return body->kind != BODY_FREE && body->generation == reference.generation ? body : NULL;
+}
+
+// For checking a stored reference: one to a body that is yet to be made would later claim a
+// stranger.
+static inline bool has_been_made(const JoyWorld *world, SlotReference body) {
+    return body.slot < world->bodies.count &&
+           (body_at(world, body) || body.generation < world->bodies.items[body.slot].generation);
 }
 
 static inline const Body *body_of(const JoyWorld *world, JoyBody handle) {

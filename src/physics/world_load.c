@@ -1,6 +1,7 @@
 // Saves. Loading trusts nothing: it checks every link and value, and derives the rest anew.
 #include "core/state_save.h"
 #include "physics/attachments.h"
+#include "physics/backend/names.h"
 #include "physics/body_options.h"
 #include "physics/body_store.h"
 #include "physics/character/character.h"
@@ -75,7 +76,8 @@ static JoyStatus load(JoyWorld *world, const uint8_t *saved, size_t size, JoyErr
             JOY_OK ||
         joy_validate_description(world, error) != JOY_OK || derive_bodies(world, error) != JOY_OK ||
         joy_load_joints(world, has_caches, error) != JOY_OK ||
-        joy_load_characters(world, error) != JOY_OK || joy_load_touches(world, error) != JOY_OK) {
+        joy_load_characters(world, error) != JOY_OK || joy_load_touches(world, error) != JOY_OK ||
+        joy_load_shape_names(world, error) != JOY_OK) {
         return error->status;
     }
     if (!has_caches) {

@@ -1,7 +1,7 @@
 import { JoyDebugLines, JoyDebugOptions, JoyVec3 } from '../abi.generated.js';
 import { type Fields, writeBoolean, writeFields } from '../core/fields.js';
 import { View } from '../core/view.js';
-import { WorldStructures } from './world-structures.js';
+import { WorldBackend } from './world-backend.js';
 
 /** What to draw. Each is true by default. */
 export interface DebugOptions {
@@ -28,7 +28,7 @@ const FIELDS: Fields<DebugOptions> = {
 };
 
 /** A wire picture of a PhysicsWorld. */
-export class WorldDebug extends WorldStructures {
+export class WorldDebug extends WorldBackend {
   readonly #positions = new View<Float32Array>(Float32Array);
   readonly #colors = new View<Float32Array>(Float32Array);
   #lines: DebugLines | undefined;

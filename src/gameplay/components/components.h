@@ -22,6 +22,10 @@ bool joy_create_entity_joints(JoyWorld *world, const cJSON *components,
                               const JoyTransform *transform, JoyBody body, JoyBodyFinder others,
                               JoyError *error);
 
+// `record` is the `destructible` component. It attaches a structure under this key.
+bool joy_create_entity_structure(JoyWorld *world, const cJSON *record,
+                                 const JoyTransform *transform, double key, JoyError *error);
+
 // `record` is the `environment` component. The options are the defaults with its fields over them,
 // and are in range.
 bool joy_read_environment_component(const cJSON *record, JoyEnvironmentOptions *options,

@@ -25,6 +25,14 @@ static bool read_axes(const char *key, const cJSON *value, bool *axes, JoyError 
     return joy_json_expect(error, key, value, passes, "an array of three booleans");
 }
 
+static bool read_doubles(const char *key, const cJSON *value, double *axes, JoyError *error) {
+    bool passes = joy_json_read_vector(error, key, value, &(JoyVec3){0});
+    for (const cJSON *axis = value->child; passes && axis; axis = axis->next) {
+        *axes++ = axis->valuedouble;
+    }
+    return passes;
+}
+
 static bool read_whole(const char *key, const cJSON *value, bool may_be_negative, uint32_t *whole,
                        JoyError *error) {
     double number = value->valuedouble;
@@ -53,6 +61,11 @@ bool joy_record_read(const cJSON *record, const char *key, RecordKind kind, void
         return read_flag(key, value, target, error);
     case RECORD_VECTOR:
         return joy_json_read_vector(error, key, value, target);
+    case RECORD_TEXT:
+        *(const char **)target = value->valuestring;
+        return joy_json_expect(error, key, value, cJSON_IsString(value), "a string");
+    case RECORD_DOUBLES:
+        return read_doubles(key, value, target, error);
     case RECORD_AXES:
         return read_axes(key, value, target, error);
     case RECORD_COUNT:

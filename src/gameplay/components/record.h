@@ -9,10 +9,12 @@ typedef enum RecordKind {
     RECORD_FLOAT,
     RECORD_DOUBLE,
     RECORD_FLAG,
+    RECORD_TEXT, // a pointer into the record
     RECORD_VECTOR,
-    RECORD_AXES,  // three flags
-    RECORD_COUNT, // uint32_t
-    RECORD_BITS,  // the same, but a negative number stands for its 32 bits
+    RECORD_DOUBLES, // a vector in f64
+    RECORD_AXES,    // three flags
+    RECORD_COUNT,   // uint32_t
+    RECORD_BITS,    // the same, but a negative number stands for its 32 bits
 } RecordKind;
 
 // Where in a struct of options a field goes. A table of them ends with a key of NULL.

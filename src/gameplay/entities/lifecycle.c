@@ -6,6 +6,7 @@
 #include "gameplay/entities/description.h"
 #include "gameplay/entities/parts.h"
 #include "gameplay/entities/store.h"
+#include "gameplay/entities/structures.h"
 #include "physics/world.h"
 
 static void detach(JoyEntityWorld *world, uint32_t slot, Part *component) {
@@ -41,6 +42,7 @@ JoyStatus joy_remove_entity(JoyEntityWorld *world, uint32_t slot) {
         detach(world, slot, last);
     }
     JoyStatus status = remove_body(world, slot);
+    status = status == JOY_OK ? joy_drop_structure(world, slot) : status;
     resident_at(world, slot)->parts = NULL;
     world->leavers = leaver.outer;
     joy_retire_entity(world, slot, events_may_name(world, slot));

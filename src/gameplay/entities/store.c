@@ -65,7 +65,7 @@ uint32_t joy_listed_slot(const JoyEntityWorld *world, JoyEntity entity) {
 uint64_t joy_id_key(const char *id) { return joy_hash_bytes(id, strlen(id)) | 1U; }
 
 uint32_t joy_slot_with_id(const JoyEntityWorld *world, const char *id) {
-    uint32_t slot = id ? map_find(&world->slots_by_id, joy_id_key(id)) : NO_INDEX;
+    uint32_t slot = id ? map_find(&world->slots_by_id, short_id_key(id)) : NO_INDEX;
     while (slot != NO_INDEX && strcmp(id_at(world, slot), id) != 0) {
         slot = resident_at(world, slot)->next_with_key;
     }
@@ -73,7 +73,7 @@ uint32_t joy_slot_with_id(const JoyEntityWorld *world, const char *id) {
 }
 
 static void add_id(JoyEntityWorld *world, uint32_t slot) {
-    uint64_t key = joy_id_key(id_at(world, slot));
+    uint64_t key = short_id_key(id_at(world, slot));
     uint32_t first = map_find(&world->slots_by_id, key);
     if (first != NO_INDEX) {
         joy_map_remove(&world->slots_by_id, key);
@@ -84,7 +84,7 @@ static void add_id(JoyEntityWorld *world, uint32_t slot) {
 
 static void remove_id(JoyEntityWorld *world, uint32_t slot) {
     JoyMap *map = &world->slots_by_id;
-    uint64_t key = joy_id_key(id_at(world, slot));
+    uint64_t key = short_id_key(id_at(world, slot));
     uint32_t *first = &map->values.items[map_cell(map, key)];
     uint32_t *link = first;
     while (*link != slot) {

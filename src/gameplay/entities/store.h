@@ -18,6 +18,9 @@ uint32_t joy_slot_with_body(const JoyEntityWorld *world, SlotReference body);
 
 uint64_t joy_id_key(const char *id);
 
+// The 53 bits of it that a double holds, which are what `slots_by_id` goes by.
+static inline uint64_t short_id_key(const char *id) { return joy_id_key(id) & ((1ULL << 53) - 1); }
+
 void joy_mark(JoyEntityWorld *world, uint32_t slot, Mark mark);
 void joy_clear_marks(JoyEntityWorld *world, Mark mark);
 

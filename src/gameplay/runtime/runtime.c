@@ -12,6 +12,7 @@
 #include "gameplay/entities/lifecycle.h"
 #include "gameplay/entities/parts.h"
 #include "gameplay/entities/store.h"
+#include "gameplay/entities/structures.h"
 #include "physics/world.h"
 
 // After a long pause a level's behaviours are told of no more time than this.
@@ -48,7 +49,8 @@ static JoyStatus build_entity(JoyEntityWorld *world, uint32_t slot, const cJSON 
     if (body.id != 0.0) {
         joy_link_body(world, slot, handle_read(world->physics->identity, body.id));
     }
-    if (with_joints && !make_joints(world, slot, components)) {
+    if (joy_build_structure(world, slot, json_member(components, "destructible")) != JOY_OK ||
+        (with_joints && !make_joints(world, slot, components))) {
         return world->error.status;
     }
     if (climate) {
@@ -307,9 +309,14 @@ JoyBody joy_runtime_body(const JoyRuntime *runtime, const char *entity_id) {
     return joy_body_at(world, slot);
 }
 
+JoyStructure *joy_runtime_structure(const JoyRuntime *runtime, const char *entity_id) {
+    return joy_structure_of_id(&runtime->entities, entity_id);
+}
+
 const char *joy_runtime_entity_of(const JoyRuntime *runtime, JoyBody body) {
     const JoyEntityWorld *world = &runtime->entities;
     uint32_t slot = body_of(world->physics, body) ? joy_owner_of_body(world, body) : NO_INDEX;
+    slot = slot == NO_INDEX ? joy_owner_of_chunk(world, body) : slot;
     return slot == NO_INDEX || record_at(world, slot)->phase == PHASE_DEPARTED ? NULL
                                                                                : id_at(world, slot);
 }

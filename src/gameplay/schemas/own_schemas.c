@@ -99,12 +99,13 @@ static const char BODY[] = JSON_TEXT(
     {"name":"lockPosition","kind":"list","label":"position locks","default":[false,false,false]},
     {"name":"lockRotation","kind":"list","label":"rotation locks","default":[false,false,false]},);
 
-static const char PRESENCE[] = JSON_TEXT(
+static const char FILTER[] = JSON_TEXT(
     {"name":"category","kind":"number","integer":true,"min":-2147483648,"max":4294967295,"default":1},
     {"name":"mask","kind":"number","description":"The categories that it meets.","integer":true,"min":-2147483648,"max":4294967295,"default":4294967295},
     {"name":"group","kind":"number","description":"Bodies in one group other than 0 never meet.","integer":true,"min":0,"max":4294967295,"default":0},
-    {"name":"contacts","kind":"boolean","description":"Reports what it touches.","default":false},
-    {"name":"enabled","kind":"boolean","default":true});
+    {"name":"contacts","kind":"boolean","description":"Reports what it touches.","default":false});
+
+static const char ENABLED[] = JSON_TEXT(,{"name":"enabled","kind":"boolean","default":true});
 
 static const char JOINT[] = JSON_TEXT({"type":"joint","label":"Joint","category":"Physics",
     "description":"Holds the entity's body to another or to the world. Points and axes are in the entity's own space.",
@@ -148,6 +149,39 @@ static const char CHARACTER[] = JSON_TEXT({"type":"character","label":"Character
         {"name":"stepHeight","kind":"number","label":"highest step","unit":"m","min":0,"max":100,"default":0.3},
         {"name":"maxSlope","kind":"number","label":"steepest slope","unit":"rad","min":0,"max":1.5,"default":0.7853981633974483},
         {"name":"mass","kind":"number","unit":"kg","min":0,"minExclusive":true,"default":80},);
+
+static const char DESTRUCTIBLE[] = JSON_TEXT({"type":"destructible","label":"Destructible","category":"Physics",
+    "description":"Chunks that take damage, hold each other up and fall as debris. The entity stands at the middle of its base.",
+    "presets":[
+        {"id":"destructible.wall","label":"Wall","data":{"shape":"wall"}},
+        {"id":"destructible.building","label":"Building","data":{"shape":"building","floors":2}}],
+    "fields":[
+        {"name":"shape","kind":"choice","choices":["wall","building","chunks"],"default":"wall"},
+        {"name":"size","kind":"vector3","description":"Left out, a wall is 8, 3, 0.5 and a building 8, 6, 8.","unit":"m","min":0,"minExclusive":true,"when":{"field":"shape","equals":["wall","building"]}},
+        {"name":"chunkSize","kind":"vector3","label":"largest chunk","unit":"m","min":0,"minExclusive":true,"default":[1,1,1],"when":{"field":"shape","equals":["wall","building"]}},
+        {"name":"thickness","kind":"number","unit":"m","min":0,"minExclusive":true,"default":0.5,"when":{"field":"shape","equals":["building"]}},
+        {"name":"floors","kind":"number","description":"The last is the roof.","integer":true,"min":0,"max":1000,"default":0,"when":{"field":"shape","equals":["building"]}},
+        {"name":"chunks","kind":"list","required":true,"when":{"field":"shape","equals":["chunks"]},"items":[
+            {"name":"id","kind":"text","required":true},
+            {"name":"center","kind":"vector3","label":"centre","unit":"m","required":true},
+            {"name":"size","kind":"vector3","unit":"m","min":0,"minExclusive":true,"default":[1,1,1]},
+            {"name":"material","kind":"text"},
+            {"name":"hitPoints","kind":"number","label":"hit points","min":0,"minExclusive":true}]},
+        {"name":"material","kind":"text","default":"masonry"},
+        {"name":"hitPoints","kind":"number","label":"hit points","min":0,"minExclusive":true,"default":100},
+        {"name":"collapses","kind":"boolean","description":"Chunks fall when they lose their support.","default":true},
+        {"name":"support","kind":"record","fields":[
+            {"name":"groundHeight","kind":"number","label":"ground height","unit":"m","default":0},
+            {"name":"maximumCantileverDistance","kind":"number","label":"longest overhang","unit":"m","min":0,"default":4},
+            {"name":"contactTolerance","kind":"number","label":"widest gap","unit":"m","min":0,"default":0.0001}]},
+        {"name":"density","kind":"number","unit":"kg/m^3","min":0,"minExclusive":true,"default":1000},
+        {"name":"maxDebris","kind":"number","label":"most debris","integer":true,"min":0,"max":65536,"default":256},
+        {"name":"debrisLifetime","kind":"number","label":"life of debris","unit":"s","min":0,"minExclusive":true,"default":10},
+        {"name":"blastImpulse","kind":"number","label":"blast impulse","unit":"N s/m^2","min":0,"default":3000},
+        {"name":"impactThreshold","kind":"number","label":"harmless impact","unit":"N s","min":0,"default":0},
+        {"name":"impactDamage","kind":"number","label":"impact damage","description":"Hit points for each N s above the harmless.","min":0,"default":0},
+        {"name":"friction","kind":"number","min":0,"step":0.05,"default":0.5},
+        {"name":"restitution","kind":"number","min":0,"max":1,"step":0.05,"default":0},);
 
 static const char ENVIRONMENT[] = JSON_TEXT({"type":"environment","label":"Environment","category":"Lighting",
     "description":"The level's clock, with its sun, moon and wind.",
@@ -193,30 +227,33 @@ static const char LIGHT[] = JSON_TEXT({"type":"light","label":"Light","category"
 static const char *const PIECES[] = {
     PHYSICS, MATERIAL, NULL,
     VEHICLE, NULL,
-    COLLIDER, SIZES, PART, SIZES, BODY, PRESENCE, ",", MATERIAL, NULL,
+    COLLIDER, SIZES, PART, SIZES, BODY, FILTER, ENABLED, ",", MATERIAL, NULL,
     JOINT, JOINT_FIELDS, MORE_JOINTS, JOINT_FIELDS, "]}]}", NULL,
-    CHARACTER, PRESENCE, "]}", NULL,
+    CHARACTER, FILTER, ENABLED, "]}", NULL,
+    DESTRUCTIBLE, FILTER, "]}", NULL,
     ENVIRONMENT, NULL,
     RENDER, NULL,
     LIGHT, NULL,
 };
 // clang-format on
 
-static const uint8_t SCHEMA_COUNTS[] = {[JOY_SCHEMAS_BUILT_IN] = 2, [JOY_SCHEMAS_ALL] = 8};
+static const uint8_t SCHEMA_COUNTS[] = {[JOY_SCHEMAS_BUILT_IN] = 2, [JOY_SCHEMAS_ALL] = 9};
 
 JoyStatus joy_catalog_add_own(JoyCatalog *catalog, JoySchemaSet schemas, JoyError *error) {
-                    JoyStatus status = JOY_OK;
-                    const char *const *piece = PIECES;
-                    for (int i = 0; status == JOY_OK && i < SCHEMA_COUNTS[schemas]; i++, piece++) {
-                        JoyBuffer text = {0};
-                        for (; *piece; piece++) {
-                            joy_buffer_append(&text, *piece, strlen(*piece));
+                        JoyStatus status = JOY_OK;
+                        const char *const *piece = PIECES;
+                        for (int i = 0; status == JOY_OK && i < SCHEMA_COUNTS[schemas];
+                             i++, piece++) {
+                            JoyBuffer text = {0};
+                            for (; *piece; piece++) {
+                                joy_buffer_append(&text, *piece, strlen(*piece));
+                            }
+                            status =
+                                text.failed
+                                    ? joy_fail_out_of_memory(error)
+                                    : joy_catalog_register(catalog, (const char *)text.bytes.items,
+                                                           text.bytes.count, error);
+                            joy_buffer_free(&text);
                         }
-                        status = text.failed
-                                     ? joy_fail_out_of_memory(error)
-                                     : joy_catalog_register(catalog, (const char *)text.bytes.items,
-                                                            text.bytes.count, error);
-                        joy_buffer_free(&text);
-                    }
-                    return status;
+                        return status;
 }

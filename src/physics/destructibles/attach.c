@@ -1,6 +1,7 @@
 // Attaching and detaching a structure, its options, and what is stored of it.
 #include "core/number_text.h"
 #include "physics/body_options.h"
+#include "physics/body_store.h"
 #include "physics/destructibles/destructible.h"
 #include "physics/motion.h"
 
@@ -133,7 +134,7 @@ static JoyStatus prepare_attach(JoyWorld *world, JoyAttachment *attachment) {
         return world->error.status;
     }
     return reserve_links(destructible)
-               ? joy_prepare_chunk_bodies(world, standing_count(destructible))
+               ? joy_prepare_fixed_bodies(world, standing_count(destructible))
                : joy_fail_out_of_memory(&world->error);
 }
 
@@ -155,12 +156,6 @@ static void detach(JoyWorld *world, JoyAttachment *attachment) {
     }
 }
 
-// A reference to a body that is yet to be made could later be given to a second chunk.
-static bool is_past_or_present(const JoyWorld *world, SlotReference body) {
-    return body.slot < world->bodies.count &&
-           (body_at(world, body) || body.generation < world->bodies.items[body.slot].generation);
-}
-
 static JoyStatus load_bodies(const JoyWorld *world, Destructible *destructible, JoyError *error) {
     if (destructible->bodies.count != chunk_count(destructible)) {
         return joy_fail_damaged(error, "a structure's bodies do not match its chunks");
@@ -172,7 +167,7 @@ static JoyStatus load_bodies(const JoyWorld *world, Destructible *destructible, 
         SlotReference body = destructible->bodies.items[chunk];
         if (body.slot == NO_INDEX
                 ? body.generation != 0
-                : !is_past_or_present(world, body) || chunk_of(destructible, body) != NO_INDEX) {
+                : !has_been_made(world, body) || chunk_of(destructible, body) != NO_INDEX) {
             return joy_fail_damaged(error, "the body of chunk %u is not valid", chunk);
         }
         joy_enter_chunk_body(destructible, chunk);

@@ -50,22 +50,6 @@ JoyBodyOptions joy_chunk_options(const Destructible *destructible, uint32_t chun
     return options;
 }
 
-JoyStatus joy_prepare_chunk_bodies(JoyWorld *world, uint32_t count) {
-    uint32_t new_slots = count;
-    for (uint32_t slot = world->counters.free_slot; slot != NO_INDEX && new_slots > 0;
-         slot = world->bodies.items[slot].next_free) {
-        new_slots--;
-    }
-    if (new_slots > MAX_SLOTS - world->bodies.count) {
-        return joy_fail(&world->error, JOY_LIMIT_EXCEEDED, "",
-                        "a world holds at most %d bodies, and has no room for %u chunks", MAX_SLOTS,
-                        count);
-    }
-    BodyRoom room = {.slots = world->bodies.count + new_slots,
-                     .fixed_bodies = world->census.fixed_bodies + count};
-    return joy_reserve_bodies(world, room) ? JOY_OK : joy_fail_out_of_memory(&world->error);
-}
-
 void joy_add_chunk_body(JoyWorld *world, Destructible *destructible, uint32_t chunk,
                         const JoyBodyOptions *options) {
     uint32_t slot = joy_add_body(world, options);
@@ -81,10 +65,7 @@ void joy_add_standing_bodies(JoyWorld *world, Destructible *destructible) {
     }
 }
 
-// As removeBody would, since users may have joined it to something.
 void joy_drop_chunk_body(JoyWorld *world, Destructible *destructible, uint32_t chunk) {
-    if (chunk_body(world, destructible, chunk)) {
-        JOY_REMOVE_BODY.apply(world, &(Command){.body = destructible->bodies.items[chunk]});
-    }
+    joy_remove_if_live(world, destructible->bodies.items[chunk]);
     link_body(destructible, chunk, NO_CHUNK_BODY);
 }

@@ -1,4 +1,5 @@
 // Damage to an attached structure: its own calls as commands, and the impacts of a step.
+#include "physics/body_store.h"
 #include "physics/destructibles/destructible.h"
 
 // A slower meeting is a push, however heavy the body, m/s.
@@ -80,7 +81,7 @@ static JoyStatus prepare_reset(JoyWorld *world, const Command *command) {
     for (uint32_t chunk = 0; chunk < destructible->bodies.count; chunk++) {
         missing += !is_standing(destructible, chunk) || !chunk_body(world, destructible, chunk);
     }
-    return joy_prepare_chunk_bodies(world, missing);
+    return joy_prepare_fixed_bodies(world, missing);
 }
 
 static void apply_reset(JoyWorld *world, Command *command) {

@@ -124,9 +124,6 @@ JoyVec3 joy_chunk_position(const Destructible *destructible, uint32_t chunk);
 // The chunk as a fixed box.
 JoyBodyOptions joy_chunk_options(const Destructible *destructible, uint32_t chunk);
 
-// Makes room for this many more fixed boxes, or refuses them.
-JoyStatus joy_prepare_chunk_bodies(JoyWorld *world, uint32_t count);
-
 // The chunk has no live body, and there is room for one.
 void joy_add_chunk_body(JoyWorld *world, Destructible *destructible, uint32_t chunk,
                         const JoyBodyOptions *options);

@@ -2,6 +2,7 @@
 // results that another machine got.
 #include <stdio.h>
 
+#include "core/attachment.h"
 #include "core/number_text.h"
 #include "joysim/recording.h"
 #include "physics/command.h"
@@ -65,6 +66,22 @@ static bool note_start_entry(Comparison *c, uint32_t index) {
     return false;
 }
 
+// Names the first structure or terrain that differs, if one does.
+static bool note_start_attachment(Comparison *c) {
+    const JoyAttachments *a = &c->worlds[0]->attachments;
+    const JoyAttachments *b = &c->worlds[1]->attachments;
+    for (uint32_t i = 0; i < a->count || i < b->count; i++) {
+        JoyAttachment *first = i < a->count ? a->items[i] : b->items[i];
+        if (i >= a->count || i >= b->count ||
+            joy_attachment_hash(0, first, NULL) != joy_attachment_hash(0, b->items[i], NULL)) {
+            joy_buffer_print(&c->detail, "the bodies are alike, but a %s is not",
+                             first->subject->kind->noun);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool explain_start(Comparison *c) {
     c->found.kind = JOY_DIVERGENCE_START;
     if (!make_world(c, 0) || !make_world(c, 1)) {
@@ -75,7 +92,9 @@ static bool explain_start(Comparison *c) {
             return true;
         }
     }
-    joy_buffer_print(&c->detail, "the bodies are alike, but their contacts are not");
+    if (!note_start_attachment(c)) {
+        joy_buffer_print(&c->detail, "the bodies are alike, but their contacts are not");
+    }
     return true;
 }
 
@@ -96,7 +115,12 @@ static void explain_values(Comparison *c, const Command *a, const Command *b) {
             return;
         }
     }
-    joy_buffer_print(&c->detail, "A has %u items and B has %u", a->item_count, b->item_count);
+    if (a->item_count == b->item_count) {
+        joy_buffer_print(&c->detail, "A and B give different %s",
+                         a->type->gives_attachment ? "structures, terrains or options" : "shapes");
+    } else {
+        joy_buffer_print(&c->detail, "A has %u items and B has %u", a->item_count, b->item_count);
+    }
 }
 
 // At least one of the entries is a command; the other may be a step.
@@ -191,8 +215,9 @@ static bool compare_entries(Comparison *c) {
         if (!pass_hashes(a, b)) {
             c->found.kind = JOY_DIVERGENCE_RESULT;
             c->found.tick -= follows_step;
-            joy_buffer_print(&c->detail,
-                             "the bodies move alike, but their contacts or wheels differ");
+            joy_buffer_print(
+                &c->detail,
+                "the bodies move alike, but their contacts, wheels, structures or terrains differ");
             return true;
         }
         const JoySection *entries[2] = {peek(a), peek(b)};

@@ -65,15 +65,9 @@ static void attach(JoyWorld *world, JoyAttachment *attachment) {
 static void detach(JoyWorld *world, JoyAttachment *attachment) {
     TerrainColliders *colliders = (TerrainColliders *)attachment;
     for (uint32_t i = 0; i < colliders->tiles.count; i++) {
-        joy_remove_tile_body(world, colliders->tiles.items[i].body);
+        joy_remove_if_live(world, colliders->tiles.items[i].body);
     }
     colliders->tiles.count = 0;
-}
-
-// A reference to a body that is yet to be made would later claim a stranger.
-static bool has_been_made(const JoyWorld *world, SlotReference body) {
-    return body.slot < world->bodies.count &&
-           (body_at(world, body) || body.generation < world->bodies.items[body.slot].generation);
 }
 
 static JoyStatus finish_load(JoyWorld *world, JoyAttachment *attachment, JoyError *error) {

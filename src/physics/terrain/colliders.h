@@ -39,9 +39,6 @@ extern const CommandType JOY_BUILD_TILE, JOY_DROP_TILE, JOY_ADD_CRATER, JOY_LOAD
 TerrainColliders *joy_find_terrain_colliders(const JoyWorld *world, uint32_t key);
 TileBody *joy_find_tile_body(const TerrainColliders *colliders, uint32_t code);
 
-// Does nothing if the body is gone.
-void joy_remove_tile_body(JoyWorld *world, SlotReference body);
-
 // Attaches the surface, with no bodies yet. NULL after a failure.
 TerrainColliders *joy_attach_terrain(JoyWorld *world, JoyTerrain *terrain,
                                      const ColliderSettings *settings);

@@ -51,12 +51,6 @@ TileBody *joy_find_tile_body(const TerrainColliders *colliders, uint32_t code) {
                : NULL;
 }
 
-void joy_remove_tile_body(JoyWorld *world, SlotReference body) {
-    if (body_at(world, body)) {
-        JOY_REMOVE_BODY.apply(world, &(Command){.body = body});
-    }
-}
-
 static JoyBodyOptions tile_options(const TerrainColliders *colliders, JoyTileKey key) {
     const JoyTerrain *terrain = surface_of(colliders);
     const ColliderSettings *settings = &colliders->settings;
@@ -131,7 +125,7 @@ static void apply_build(JoyWorld *world, Command *command) {
 
     TileBody *tile = joy_find_tile_body(colliders, code);
     if (tile) {
-        joy_remove_tile_body(world, tile->body);
+        joy_remove_if_live(world, tile->body);
     } else {
         uint32_t place = tile_place(colliders, code);
         tile = &colliders->tiles.items[place];
@@ -159,7 +153,7 @@ static void apply_drop(JoyWorld *world, Command *command) {
     TerrainColliders *colliders = commanded(world, command);
     uint32_t place = tile_place(colliders, code_of(command));
     TileBody *tile = &colliders->tiles.items[place];
-    joy_remove_tile_body(world, tile->body);
+    joy_remove_if_live(world, tile->body);
     memmove(tile, tile + 1, (--colliders->tiles.count - place) * sizeof *tile);
 }
 

@@ -3,9 +3,11 @@ import { checkCount, checkNumber } from '../../core/check.js';
 import { Checkpoint, pointerOrNull, readHash, type Stateful } from '../../core/checkpoint.js';
 import { Owner } from '../../core/owner.js';
 import { SeededRandom } from '../../core/random.js';
+import type { ChunkStructure } from '../../destruction/structure.js';
 import { Environment } from '../../environment/environment.js';
 import { type Body, bodyOrNull, checkBody } from '../../physics/handles.js';
 import { PhysicsWorld } from '../../physics/world.js';
+import { structureAt } from '../../physics/world-structures.js';
 import type { EntityTransform } from '../level.js';
 import type { Entity } from './entity.js';
 import { Entities } from './entity-world.js';
@@ -106,7 +108,14 @@ export class PhysicalEntities extends Entities implements Stateful {
     return bodyOrNull(lookUp(heap, heap.c.joy_runtime_body, pointer, entityId, 'entityId'));
   }
 
-  /** The id of the entity that a live body belongs to. */
+  /** What the entity's `destructible` component made. It is attached to `physics`. */
+  structure(entityId: string): ChunkStructure | null {
+    const { heap, pointer } = this.#owner;
+    const found = lookUp(heap, heap.c.joy_runtime_structure, pointer, entityId, 'entityId');
+    return found === 0 ? null : structureAt(heap, found);
+  }
+
+  /** The id of the entity that a live body, chunk or piece of debris belongs to. */
   entityOf(body: Body): string | null {
     const { heap, pointer } = this.#owner;
     const id = heap.c.joy_runtime_entity_of(pointer, checkBody(body));
