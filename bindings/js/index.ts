@@ -119,4 +119,21 @@ export type {
   RayResults,
 } from './physics/world-queries.js';
 export type { ChunkBody, ChunkBreak } from './physics/world-structures.js';
+export type { AttachedTerrain } from './physics/world-terrain.js';
 export type { WheelState } from './physics/world-vehicles.js';
+export type { TerrainColliderOptions } from './terrain/collider-options.js';
+export type { TerrainColliders, TerrainSyncReport } from './terrain/colliders.js';
+export type {
+  SelectedTile,
+  TerrainSurface,
+  TerrainTile,
+  TileMesh,
+  TileSelectionOptions,
+} from './terrain/surface.js';
+export type {
+  Crater,
+  TerrainDetail,
+  TerrainLayout,
+  TerrainSurfaceOptions,
+} from './terrain/surface-options.js';
+export type { TileKey } from './terrain/tile-key.js';

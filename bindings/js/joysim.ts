@@ -98,6 +98,10 @@ import {
   type PhysicsWorld,
 } from './physics/world.js';
 import type { PhysicsWorldOptions } from './physics/world-options.js';
+import type { TerrainColliderOptions } from './terrain/collider-options.js';
+import { createColliders, type TerrainColliders } from './terrain/colliders.js';
+import { createSurface, TerrainSurface } from './terrain/surface.js';
+import type { TerrainSurfaceOptions } from './terrain/surface-options.js';
 
 /** One instance of the simulation, with its own memory. Everything else is made from it. */
 export class Joysim {
@@ -278,6 +282,20 @@ export class Joysim {
   /** The chunks of four walls, and perhaps floors. Ids are 'NAME:PART:COLUMN:ROW'. */
   createBuildingChunks(options: BuildingOptions = {}): Chunk[] {
     return generateChunks(this.#heap, options, false);
+  }
+
+  /** Up to 2^25 heights, which are copied. */
+  createTerrainSurface(options: TerrainSurfaceOptions): TerrainSurface {
+    return createSurface(this.#heap, options);
+  }
+
+  /** Opens what surface.save() gave. */
+  loadTerrainSurface(saved: Uint8Array): TerrainSurface {
+    return loadStateful(this.#heap, saved, this.#heap.c.joy_terrain_load, TerrainSurface);
+  }
+
+  createTerrainColliders(options: TerrainColliderOptions = {}): TerrainColliders {
+    return createColliders(this.#heap, options);
   }
 
   createComponentCatalog(options: ComponentCatalogOptions = {}): ComponentCatalog {

@@ -44,6 +44,9 @@ JoyTerrain *joy_world_find_terrain(const JoyWorld *world, uint32_t key);
 uint32_t joy_world_terrain_collider_count(const JoyWorld *world, uint32_t key);
 JoyBody joy_world_terrain_body(const JoyWorld *world, uint32_t key, const JoyTileKey *tile);
 
+// Three numbers: where the surface's space lies now. False for a key that is not in use.
+bool joy_world_terrain_offset(const JoyWorld *world, uint32_t key, double *offset);
+
 // The options of the world's terrains, oldest first. False past the last.
 bool joy_world_terrain_at(const JoyWorld *world, uint32_t index,
                           JoyTerrainColliderOptions *options);

@@ -66,6 +66,14 @@ export function checkCount(value: unknown, path: string): number {
   return value;
 }
 
+/** A number that an int32_t holds exactly. */
+export function checkInteger(value: unknown, path: string): number {
+  if (typeof value !== 'number' || (value | 0) !== value) {
+    throw mustBe(path, 'a whole number from -2^31 to 2^31 - 1', value);
+  }
+  return value;
+}
+
 /** For a list that C would refuse, and that is too long to copy just to hear so. */
 export function checkLimit(length: number, most: number, path: string): void {
   if (length > most) {

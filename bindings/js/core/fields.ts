@@ -76,20 +76,22 @@ export function writeText(heap: Heap, at: Pointer, value: unknown, path: string)
   heap.i32[at >>> 2] = text;
 }
 
-/** Two floats. `rule` says what they are. */
+/** Two floats, or what `write` writes. `rule` says what they are. */
 export function writePair(
   heap: Heap,
   at: Pointer,
   value: unknown,
   path: string,
   rule: string,
+  write: Writer = writeFloat,
+  bytesEach: number = Float32Array.BYTES_PER_ELEMENT,
 ): void {
   const pair = value as ArrayLike<unknown> | null | undefined;
   if (typeof pair !== 'object' || pair?.length !== 2) {
     throw mustBe(path, rule, value);
   }
-  writeFloat(heap, at, pair[0], path);
-  writeFloat(heap, at + Float32Array.BYTES_PER_ELEMENT, pair[1], path);
+  write(heap, at, pair[0], path);
+  write(heap, at + bytesEach, pair[1], path);
 }
 
 /** For a value that counts only if the bool at `flag` is set. Both offsets are in one struct. */

@@ -1,4 +1,5 @@
 import type { Pointer } from '../abi.generated.js';
+import { invalid } from './check.js';
 import { JoysimError } from './error.js';
 import type { Destroy, Heap } from './heap.js';
 
@@ -42,6 +43,17 @@ export class Owner {
     if (this.#pointer === 0) {
       throw new JoysimError('disposed', `the ${this.#kind} has been disposed`);
     }
+  }
+
+  /** The pointer, for an argument at this path of a call on this heap. */
+  pointerFor(heap: Heap, path: string): Pointer {
+    if (this.heap !== heap) {
+      throw invalid(path, 'belongs to another joysim instance; make it again with this one');
+    }
+    if (this.disposed) {
+      throw new JoysimError('disposed', `${path} has been disposed`, path);
+    }
+    return this.pointer;
   }
 
   dispose(): void {

@@ -1,7 +1,5 @@
 // C objects that count their references, and the one live JavaScript object that stands for each.
 import type { Pointer } from '../abi.generated.js';
-import { invalid } from './check.js';
-import { JoysimError } from './error.js';
 import type { Destroy, Heap } from './heap.js';
 import { Owner } from './owner.js';
 
@@ -40,16 +38,5 @@ export class Reference extends Owner {
       wrappersOf(this.heap).delete(this.pointer);
       super.dispose();
     }
-  }
-
-  /** The pointer, for an argument at this path of a call on this heap. */
-  pointerFor(heap: Heap, path: string): Pointer {
-    if (this.heap !== heap) {
-      throw invalid(path, 'belongs to another joysim instance; make it again with this one');
-    }
-    if (this.disposed) {
-      throw new JoysimError('disposed', `${path} has been disposed`, path);
-    }
-    return this.pointer;
   }
 }

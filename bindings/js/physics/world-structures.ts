@@ -17,7 +17,7 @@ import {
   readStructureOptions,
   reserveStructureOptions,
 } from './structure-options.js';
-import { WorldCharacters } from './world-characters.js';
+import { WorldTerrain } from './world-terrain.js';
 
 /** A body that stands for a chunk. */
 export interface ChunkBody {
@@ -66,7 +66,7 @@ function fillChunkBody(
  * The chunk structures of a PhysicsWorld. For a structure that is not attached to this world, a
  * query gives null or [].
  */
-export class WorldStructures extends WorldCharacters {
+export class WorldStructures extends WorldTerrain {
   /**
    * Gives each standing chunk a fixed box, which leaves in the commit that removes the chunk.
    * Chunks that lose their support fall as debris. Go on using the structure's own calls, in its own

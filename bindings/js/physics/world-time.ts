@@ -1,6 +1,6 @@
 // PhysicsWorld is one class written as a chain, a topic to a file, which world.ts ends.
 import { JoyStatus, type Pointer } from '../abi.generated.js';
-import { checkCount, checkNumber } from '../core/check.js';
+import { checkCount, checkNumber, mustBe } from '../core/check.js';
 import type { Heap } from '../core/heap.js';
 import { beginTickHooks, endHooks, type TickHooks } from '../core/hooks.js';
 import type { Owner } from '../core/owner.js';
@@ -33,6 +33,15 @@ export class WorldTime {
   /** @internal The JoyWorld. Ask for it after the last read of a caller's object. */
   protected get pointer(): Pointer {
     return this.#owner.pointer;
+  }
+
+  /** @internal The Owner of an argument that must be a live world on this heap. */
+  static ownerOf(value: unknown, heap: Heap, path: string): Owner {
+    if (!(value instanceof WorldTime)) {
+      throw mustBe(path, 'a physics world', value);
+    }
+    value.#owner.pointerFor(heap, path);
+    return value.#owner;
   }
 
   /** @internal Throws the world's error if the call failed. */

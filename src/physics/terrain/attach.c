@@ -24,15 +24,9 @@ JoyStatus joy_terrain_collider_check(const JoyTerrainColliderOptions *options, J
                : error->status;
 }
 
-static TerrainColliders *colliders_at(const JoyWorld *world, uint32_t place) {
-    JoyAttachment *attachment = world->attachments.items[place];
-    return attachment->kind == &JOY_TERRAIN_COLLIDERS_KIND.stored ? (TerrainColliders *)attachment
-                                                                  : NULL;
-}
-
 TerrainColliders *joy_find_terrain_colliders(const JoyWorld *world, uint32_t key) {
     for (uint32_t i = 0; i < world->attachments.count; i++) {
-        TerrainColliders *colliders = colliders_at(world, i);
+        TerrainColliders *colliders = terrain_colliders_at(world, i);
         if (colliders && colliders->settings.options.key == key) {
             return colliders;
         }
@@ -184,10 +178,18 @@ JoyBody joy_world_terrain_body(const JoyWorld *world, uint32_t key, const JoyTil
     return found && body_at(world, found->body) ? handle_of(world, found->body.slot) : (JoyBody){0};
 }
 
+bool joy_world_terrain_offset(const JoyWorld *world, uint32_t key, double *offset) {
+    const TerrainColliders *colliders = joy_find_terrain_colliders(world, key);
+    for (int axis = 0; colliders && axis < 3; axis++) {
+        offset[axis] = offset_along(&colliders->settings, axis);
+    }
+    return colliders != NULL;
+}
+
 bool joy_world_terrain_at(const JoyWorld *world, uint32_t index,
                           JoyTerrainColliderOptions *options) {
     for (uint32_t i = 0; i < world->attachments.count; i++) {
-        const TerrainColliders *colliders = colliders_at(world, i);
+        const TerrainColliders *colliders = terrain_colliders_at(world, i);
         if (colliders && index-- == 0) {
             *options = colliders->settings.options;
             return true;

@@ -22,6 +22,7 @@ typedef struct TerrainColliders {
     ColliderSettings settings;
     JOY_ARRAY(TileBody) tiles;    // in order of code
     JOY_ARRAY(uint32_t) to_build; // scratch
+    uint32_t holder;              // not state: see host/wasm/terrain.h
 } TerrainColliders;
 
 // The values of JOY_BUILD_TILE and JOY_DROP_TILE.
@@ -45,6 +46,13 @@ TerrainColliders *joy_attach_terrain(JoyWorld *world, JoyTerrain *terrain,
 
 bool joy_same_collider_options(const JoyTerrainColliderOptions *a,
                                const JoyTerrainColliderOptions *b);
+
+// NULL if the attachment at that place is of another kind.
+static inline TerrainColliders *terrain_colliders_at(const JoyWorld *world, uint32_t place) {
+    JoyAttachment *attachment = world->attachments.items[place];
+    return attachment->kind == &JOY_TERRAIN_COLLIDERS_KIND.stored ? (TerrainColliders *)attachment
+                                                                  : NULL;
+}
 
 static inline JoyTerrain *surface_of(const TerrainColliders *colliders) {
     return (JoyTerrain *)colliders->attachment.subject;
