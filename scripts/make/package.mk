@@ -13,7 +13,7 @@ COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/
 	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \
 	$(addprefix src/physics/,validate% world.c world_load.c world_edits.c debug_lines.c vehicle.c \
 		recording/diverge.c recording/timeline.c recording/replay.c character/character.c \
-		destructibles/attach.c backend/% terrain/attach.c terrain/commands.c \
+		destructibles/attach.c backend/% terrain/attach.c terrain/commands.c terrain/lift.c \
 		joints/joint_commands.c joints/joint_load.c joints/joint_options.c)
 # These match a pattern, but are worth their size.
 HOT_SOURCES := $(addprefix src/gameplay/navigation/,cost_grid.c queue.c)

@@ -161,7 +161,8 @@ static bool covers(const JoyTerrain *terrain, int axis, double place) {
            place <= sample_place(terrain, 0, axis, cells_across(terrain, 0, axis));
 }
 
-static bool find_cell(const JoyTerrain *terrain, double x, double z, Cell *cell) {
+static bool find_cell(const JoyTerrain *terrain, uint32_t revision, double x, double z,
+                      Cell *cell) {
     if (!covers(terrain, 0, x) || !covers(terrain, 1, z)) {
         return false;
     }
@@ -175,6 +176,9 @@ static bool find_cell(const JoyTerrain *terrain, double x, double z, Cell *cell)
         return false;
     }
     uint32_t count = terrain->craters.count;
+    while (count > 0 && terrain->craters.items[count - 1].revision > revision) {
+        count--;
+    }
     *cell = (Cell){sample(terrain, level, column, row, NULL, count),
                    sample(terrain, level, column + 1, row, NULL, count),
                    sample(terrain, level, column, row + 1, NULL, count),
@@ -184,18 +188,23 @@ static bool find_cell(const JoyTerrain *terrain, double x, double z, Cell *cell)
     return true;
 }
 
-bool joy_terrain_height_at(const JoyTerrain *terrain, double x, double z, double *height) {
+bool joy_height_as_of(const JoyTerrain *terrain, uint32_t revision, const double *point,
+                      double *height) {
     Cell cell;
-    if (!find_cell(terrain, x, z, &cell)) {
+    if (!find_cell(terrain, revision, point[0], point[1], &cell)) {
         return false;
     }
     *height = height_in(cell);
     return true;
 }
 
+bool joy_terrain_height_at(const JoyTerrain *terrain, double x, double z, double *height) {
+    return joy_height_as_of(terrain, terrain->revision, (const double[]){x, z}, height);
+}
+
 bool joy_terrain_normal_at(const JoyTerrain *terrain, double x, double z, JoyVec3 *normal) {
     Cell cell;
-    if (!find_cell(terrain, x, z, &cell)) {
+    if (!find_cell(terrain, terrain->revision, x, z, &cell)) {
         return false;
     }
     int32_t level = terrain->settings.collision_level;

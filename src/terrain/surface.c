@@ -1,6 +1,7 @@
 // Making a surface, and what is stored of it.
 #include "terrain/surface.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/hash.h"
@@ -101,8 +102,10 @@ static JoyStatus create_source(const void *heights, uint32_t count, JoyAsset **a
     }
     memcpy(source->heights, heights, size);
     for (uint32_t i = 0; i < count; i++) {
-        if (!joy_check_range(error, "", source->heights[i], -MAX_HEIGHT, MAX_HEIGHT)) {
-            joy_error_inside(error, "heights[%u]", i);
+        if (!(fabsf(source->heights[i]) <= MAX_HEIGHT)) {
+            char path[sizeof error->path];
+            snprintf(path, sizeof path, "heights[%u]", i);
+            joy_check_range(error, path, source->heights[i], -MAX_HEIGHT, MAX_HEIGHT);
             joy_free(source);
             return JOY_INVALID_ARGUMENT;
         }

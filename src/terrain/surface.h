@@ -100,6 +100,10 @@ double joy_tile_distance_squared(const JoyTerrain *terrain, JoyTileKey key, cons
 // beyond the surface. They last until the next call. NULL if memory ran out.
 const float *joy_sample_tile(JoyTerrain *terrain, JoyTileKey key, uint32_t apron);
 
+// As joy_terrain_height_at, without the craters that came after this revision.
+bool joy_height_as_of(const JoyTerrain *terrain, uint32_t revision, const double *point,
+                      double *height);
+
 // The height of the source's sample that is nearest to a finite point.
 float joy_source_height_near(const JoyTerrain *terrain, const double *point);
 

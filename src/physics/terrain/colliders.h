@@ -40,6 +40,11 @@ extern const CommandType JOY_BUILD_TILE, JOY_DROP_TILE, JOY_ADD_CRATER, JOY_LOAD
 TerrainColliders *joy_find_terrain_colliders(const JoyWorld *world, uint32_t key);
 TileBody *joy_find_tile_body(const TerrainColliders *colliders, uint32_t code);
 
+// After a tile's body is replaced: the dynamic bodies and characters that were above its old ground
+// and are under its new one go up by the difference.
+void joy_lift_buried_bodies(JoyWorld *world, const TerrainColliders *colliders,
+                            const TileBody *tile, uint32_t old_revision);
+
 // Attaches the surface, with no bodies yet. NULL after a failure.
 TerrainColliders *joy_attach_terrain(JoyWorld *world, JoyTerrain *terrain,
                                      const ColliderSettings *settings);

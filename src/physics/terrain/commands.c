@@ -124,16 +124,18 @@ static void apply_build(JoyWorld *world, Command *command) {
     drop_prepared_shape(surface_of(colliders));
 
     TileBody *tile = joy_find_tile_body(colliders, code);
-    if (tile) {
-        joy_remove_if_live(world, tile->body);
-    } else {
+    TileBody built = {code,
+                      joy_tile_revision(surface_of(colliders), key),
+                      {slot, world->bodies.items[slot].generation}};
+    if (!tile) {
         uint32_t place = tile_place(colliders, code);
         tile = &colliders->tiles.items[place];
         memmove(tile + 1, tile, (colliders->tiles.count++ - place) * sizeof *tile);
+    } else if (body_at(world, tile->body)) {
+        joy_remove_if_live(world, tile->body);
+        joy_lift_buried_bodies(world, colliders, &built, tile->revision);
     }
-    *tile = (TileBody){code,
-                       joy_tile_revision(surface_of(colliders), key),
-                       {slot, world->bodies.items[slot].generation}};
+    *tile = built;
 }
 
 const CommandType JOY_BUILD_TILE = {"TNEW", "sync", .layout = &TILE_LAYOUT,
