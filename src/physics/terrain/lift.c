@@ -32,8 +32,8 @@ static void lift_if_buried(JoyWorld *world, const Rebuild *rebuild, const Body *
 
 void joy_lift_buried_bodies(JoyWorld *world, const TerrainColliders *colliders,
                             const TileBody *tile, uint32_t old_revision) {
-    Rebuild rebuild = {colliders, body_at(world, tile->body), collided_tile(colliders, tile->code),
-                       old_revision};
+    Rebuild rebuild = {colliders, &world->bodies.items[tile->body.slot],
+                       collided_tile(colliders, tile->code), old_revision};
     // By motion, since waking changes the order of ranks.
     for (uint32_t i = 1; i < world->motions.count; i++) {
         const Motion *motion = &world->motions.items[i];
