@@ -58,6 +58,15 @@ const onStructure = (parameters, run, weight) =>
     weight,
   );
 
+/** The same for a terrain: `run` is given the world, and then `{ surface, colliders }`. */
+const onTerrain = (parameters, run, weight) =>
+  call(
+    [any.terrain, ...parameters],
+    (game, choice, ...values) =>
+      game.withTerrain(choice, {}, (terrain) => run(game.world, terrain, ...values)),
+    weight,
+  );
+
 const chunkOf = (game, found) =>
   found && { body: game.numberOf(found.body), index: found.index, debris: found.debris };
 
@@ -69,6 +78,22 @@ export const CHANGES = {
   'structure.queueDamage': onStructure([any.hit], (_, made, hit) => made.queueDamage(hit), 3),
   'structure.commit': onStructure([], (_, structure) => structure.commit().removed.length, 3),
   'structure.reset': onStructure([], (_, structure) => void structure.reset()),
+  'colliders.sync, first': call([any.colliderOptions, any.point], (game, options, anchor) =>
+    game.withTerrain(null, options, ({ surface, colliders }) =>
+      colliders.sync(game.world, surface, [anchor]),
+    ),
+  ),
+  'colliders.sync': onTerrain(
+    [any.orNothing(any.point)],
+    (world, { surface, colliders }, anchor) => colliders.sync(world, surface, [anchor]),
+    2,
+  ),
+  'colliders.clear': onTerrain([], (world, { colliders }) => colliders.clear(world)),
+  'surface.addCrater': onTerrain([any.crater], (_, { surface }, crater) =>
+    surface.addCrater(crater),
+  ),
+  'surface.loadTile': onTerrain([any.tile], (_, { surface }, tile) => surface.loadTile(tile)),
+  'surface.unloadTile': onTerrain([any.tile], (_, { surface }, tile) => surface.unloadTile(tile)),
   createBody: call(
     [any.bodyOptions],
     (game, options) => game.add(game.withShape(options, (made) => game.world.createBody(made))),
@@ -111,7 +136,9 @@ export const CHANGES = {
     sleepBody: [],
   }),
   setGravity: call([any.vector(10)], ({ world }, gravity) => world.setGravity(gravity)),
-  shiftOrigin: call([any.vector(0.5)], ({ world }, origin) => world.shiftOrigin(origin)),
+  shiftOrigin: call([any.orNothing(any.vector(0.5))], ({ world }, origin) =>
+    world.shiftOrigin(origin),
+  ),
   ...onBody({ setCharacterInput: [any.characterInput] }, isCharacter),
   ...onBody({ moveKinematic: [any.placement] }, isKinematic),
   ...onBody({ setVehicleInput: [input], setVehicleTuning: [any.tuning] }, isVehicle),
@@ -186,6 +213,11 @@ export const QUERIES = {
   ),
   debrisOf: onStructure([], (game, structure) =>
     game.world.debrisOf(structure).map((piece) => chunkOf(game, piece)),
+  ),
+  terrains: onTerrain([], (_, { surface, colliders }) => [surface.hash(), colliders.colliderCount]),
+  findTerrain: onTerrain(
+    [fc.nat(2)],
+    (world, { surface }, key) => world.findTerrain(key)?.surface === surface,
   ),
   findBody: call([any.key], (game, key) => game.numberOf(game.world.findBody(key))),
   bodies: call([], (game) => game.world.bodies().map((body) => game.numberOf(body))),

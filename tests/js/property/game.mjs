@@ -16,6 +16,16 @@ const TOWER = [0, 1, 2, 3].map((floor) => {
   return { id: `${floor}`, center, size: [1, 0.5, 1], material: 'brick', hitPoints: 10 };
 });
 
+const GROUND = {
+  heights: Array.from({ length: 25 }, (_, i) => (i % 3) / 8),
+  tileCells: 2,
+  levels: 2,
+  origin: [-3, -3],
+  spacing: [1.5, 1.5],
+  streamed: true,
+};
+const TILES = [0, 1, 2, 3].map((i) => ({ level: 0, x: i >> 1, z: i & 1 }));
+
 export class Game {
   handles = [];
   joints = [];
@@ -87,20 +97,40 @@ export class Game {
     }
   }
 
-  /** Numbers the bodies that structures have made, and no others. */
-  #adoptChunks() {
+  /** As withStructure. A new terrain's colliders have these options. */
+  withTerrain(choice, options, use) {
+    const colliders = this.sim.createTerrainColliders(options);
+    const attached = this.world.terrains();
+    const fresh = { surface: this.sim.createTerrainSurface(GROUND), colliders };
+    try {
+      for (const tile of TILES.slice(1)) {
+        fresh.surface.loadTile(tile);
+      }
+      return use(choice === null ? fresh : choose(choice, attached, [fresh]));
+    } finally {
+      for (const { surface } of [fresh, ...attached]) {
+        surface.dispose();
+      }
+    }
+  }
+
+  /** Numbers the bodies that structures and terrains have made, and no others. */
+  #adoptBodies() {
     const { world, handles } = this;
     const strangers = world.bodies().filter((body) => !handles.includes(body));
     if (strangers.length > 0) {
+      const tiles = this.withTerrain(null, {}, () =>
+        world.terrains().flatMap(({ colliders }) => TILES.map((tile) => colliders.body(tile))),
+      );
       this.withStructure(null, () =>
-        handles.push(...strangers.filter((b) => world.chunkOfBody(b))),
+        handles.push(...strangers.filter((b) => tiles.includes(b) || world.chunkOfBody(b))),
       );
     }
   }
 
   /** The events and contacts on show. A loaded copy has other handles for what has gone. */
   news() {
-    this.#adoptChunks();
+    this.#adoptBodies();
     const { world, joints } = this;
     const name = (body) => (world.containsBody(body) ? this.numberOf(body) : 'gone');
     const events = world.events.map(({ a, b, joint, ...rest }) =>
@@ -127,7 +157,7 @@ export class Game {
       assert.ok(['invalid-argument', 'unknown-handle', 'conflict'].includes(error.code), error);
       outcome = { code: error.code, path: error.path };
     }
-    this.#adoptChunks();
+    this.#adoptBodies();
     if (outcome.code || !(name in CHANGES)) {
       assert.equal(this.world.hash(), before, `${name} changed the world`);
     }

@@ -175,7 +175,14 @@ test('no disturbance changes what a world does, in wasm or in a native build', a
   assert.deepEqual(missingFrom(accepted, { ...CALLS, ...DISTURBANCES }), [], 'never accepted');
   assert.deepEqual(
     missingFrom(refused, CHANGES),
-    ['detachStructure', 'structure.commit', 'structure.reset', 'removeJoint', 'removeBody'],
+    [
+      'detachStructure',
+      'structure.commit',
+      'structure.reset',
+      'colliders.clear',
+      'removeJoint',
+      'removeBody',
+    ],
     'never refused',
   );
   assert.deepEqual(

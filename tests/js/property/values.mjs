@@ -13,6 +13,9 @@ export const between = (low, high) =>
 export const orMistake = (arbitrary) =>
   fc.oneof(often(150, arbitrary), often(1, fc.constantFrom(...MISTAKES)));
 
+/** For the sole argument of a call, whose numbers alone would too seldom get it refused. */
+export const orNothing = (arbitrary) => fc.oneof(often(9, arbitrary), often(1, fc.constant(null)));
+
 export const number = (low, high) => orMistake(between(low, high));
 export const vector = (reach) => fc.tuple(...Array(3).fill(number(-reach, reach)));
 export const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
@@ -232,3 +235,13 @@ export const structureOptions = someOf({
   impactDamage: number(0, 10),
   key: fc.nat(3),
 });
+
+export const terrain = body;
+export const tile = fc.record({ level: fc.constant(0), x: fc.nat(2), z: fc.nat(1) });
+export const crater = fc.record({
+  center: fc.tuple(number(-2, 2), number(-2, 2)),
+  radius: number(0, 3),
+  depth: number(0, 0.5),
+  rimHeight: number(0, 1),
+});
+export const colliderOptions = someOf({ offset: vector(1), radius: number(0, 3), key: fc.nat(2) });
