@@ -1,13 +1,14 @@
-# libFuzzer on the readers of saves, recordings, shapes and documents, under ASan and UBSan. An input
-# that fails is left in $(FUZZ); to see the fault again, give it to the fuzzer there as its only argument.
+# libFuzzer on the readers of saves, recordings, structures, shapes and documents, under ASan and UBSan.
+# An input that fails is left in $(FUZZ); to see the fault again, give it to the fuzzer there as its only argument.
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS := 60
 FUZZ_SMOKE_RUNS := 4000
-FUZZERS := save recording shape hull document
+FUZZERS := save recording structure shape hull document
 
 # Only the code that reads and checks guides the search. The rest comes from the sanitized library.
 FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(addprefix src/physics/,body_options.c command.c vehicle.c world_load.c) \
+	$(wildcard src/destruction/*.c) src/physics/destructibles/attach.c src/core/attachment.c \
 	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) \
 	$(wildcard src/core/json/*.c src/gameplay/documents/*.c) $(HOST_SOURCES) \
 	$(wildcard src/physics/validate*.c src/physics/recording/*.c)

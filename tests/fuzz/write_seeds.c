@@ -49,6 +49,60 @@ static void write_shapes(const char *folder) {
     }
 }
 
+// A wall that ends with debris, breaks and a queued hit: alone, in its world, and as it happened.
+static void write_ruin(const char *folder, unsigned number) {
+    JoyWorldOptions world_options = joy_world_defaults();
+    JoyDestructibleOptions options = joy_destructible_defaults();
+    options.impact_damage = 1;
+    JoyBodyOptions shot = joy_body_defaults();
+    shot.mass = 10;
+    shot.position = (JoyVec3){2.0f, 0.5f, -1.2f};
+    shot.velocity.z = 30.0f;
+    JoyRadialDamage hit = {{0, 0.5, 0}, 0.1, HIT_POINTS};
+    JoyStructure *wall = make_wall(3, 3);
+    JoyWorld *world = NULL;
+    JoyError error;
+    JoyBytes recording;
+    JoyBytes saved;
+    JoyBytes alone;
+    bool failed = joy_world_create(&world_options, &world, &error) ||
+                  joy_world_start_recording(world, false) ||
+                  joy_world_attach_structure(world, wall, &options) ||
+                  joy_structure_reset(wall, NULL) || joy_structure_queue_damage(wall, &hit) ||
+                  joy_structure_commit(wall, NULL) || joy_world_create_body(world, &shot, NULL) ||
+                  joy_structure_queue_damage(wall, &hit) || joy_world_tick(world, 3) ||
+                  joy_world_stop_recording(world, &recording) ||
+                  joy_world_save(world, NULL, &saved) || joy_structure_save(wall, NULL, &alone);
+    require(!failed && joy_world_breaks_of(world, wall, NULL, 0) > 0, "the wall does not break");
+    write_seed(folder, "recording", number, recording);
+    write_seed(folder, "save", number, saved);
+    write_seed(folder, "structure", 0, alone);
+    joy_world_destroy(world);
+    joy_structure_release(wall);
+}
+
+// With cantilevers, and with no support.
+static void write_buildings(const char *folder) {
+    JoyBuildingOptions options = joy_building_defaults();
+    options.chunk_size[0] = options.chunk_size[1] = options.chunk_size[2] = 3;
+    options.floors = 1;
+    JoyChunkSupportOptions support = {0, 3, 1e-4};
+    JoyChunkList list;
+    JoyError error;
+    require(joy_generate_building(&options, &list, &error) == JOY_OK, error.message);
+    for (unsigned number = 1; number <= 2; number++) {
+        JoyStructure *building = NULL;
+        JoyBytes saved;
+        bool failed = joy_structure_create(list.chunks, list.count, number == 1 ? &support : NULL,
+                                           &building, &error) ||
+                      joy_structure_save(building, NULL, &saved);
+        require(!failed, "a building does not save");
+        write_seed(folder, "structure", number, saved);
+        joy_structure_release(building);
+    }
+    joy_chunk_list_free(&list);
+}
+
 int main(int argument_count, char **arguments) {
     require(argument_count == 2, "usage: write-seeds FOLDER");
     for (unsigned number = 0; number < 2 + RANDOM_WORLDS; number++) {
@@ -66,6 +120,8 @@ int main(int argument_count, char **arguments) {
         write_seed(arguments[1], "save", number, bytes);
         joy_world_destroy(world);
     }
+    write_ruin(arguments[1], 2 + RANDOM_WORLDS);
+    write_buildings(arguments[1]);
     write_shapes(arguments[1]);
     return 0;
 }

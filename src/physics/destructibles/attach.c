@@ -175,22 +175,51 @@ static JoyStatus load_bodies(const JoyWorld *world, Destructible *destructible, 
     return JOY_OK;
 }
 
-static bool has_valid_lists(const JoyWorld *world, const Destructible *destructible) {
+static bool is_piece(const Destructible *destructible, uint32_t chunk) {
+    return !is_standing(destructible, chunk) && destructible->bodies.items[chunk].slot != NO_INDEX;
+}
+
+// The list holds each piece once, and nothing else. `is_listed` starts false for every chunk.
+static bool has_valid_debris(const JoyWorld *world, const Destructible *destructible,
+                             bool *is_listed) {
     bool is_valid = destructible->debris.count <= destructible->settings.max_debris;
     double earliest = 0.0;
     for (uint32_t i = 0; i < destructible->debris.count; i++) {
         Debris piece = destructible->debris.items[i];
-        is_valid &= piece.chunk < destructible->bodies.count &&
-                    !is_standing(destructible, piece.chunk) && piece.tick >= earliest &&
-                    piece.tick <= world->counters.tick;
+        if (piece.chunk >= destructible->bodies.count || is_listed[piece.chunk]) {
+            return false;
+        }
+        is_listed[piece.chunk] = true;
+        is_valid &= piece.tick >= earliest && piece.tick <= world->counters.tick;
         earliest = piece.tick;
     }
+    for (uint32_t chunk = 0; chunk < destructible->bodies.count; chunk++) {
+        is_valid &= is_listed[chunk] == is_piece(destructible, chunk);
+    }
+    return is_valid;
+}
+
+static bool has_valid_breaks(const JoyWorld *world, const Destructible *destructible) {
+    bool is_valid = true;
     for (uint32_t i = 0; i < destructible->breaks.count; i++) {
         Break kept = destructible->breaks.items[i];
         is_valid &= kept.chunk < destructible->bodies.count && kept.is_detached <= 1 &&
                     kept.tick < world->counters.tick;
     }
     return is_valid;
+}
+
+static JoyStatus check_lists(const JoyWorld *world, const Destructible *destructible,
+                             JoyError *error) {
+    bool *is_listed = joy_allocate_zeroed(chunk_count(destructible) + 1, sizeof *is_listed);
+    if (!is_listed) {
+        return joy_fail_out_of_memory(error);
+    }
+    bool is_valid =
+        has_valid_debris(world, destructible, is_listed) && has_valid_breaks(world, destructible);
+    joy_free(is_listed);
+    return is_valid ? JOY_OK
+                    : joy_fail_damaged(error, "a structure's debris or breaks are not valid");
 }
 
 static JoyStatus finish_load(JoyWorld *world, JoyAttachment *attachment, JoyError *error) {
@@ -200,9 +229,7 @@ static JoyStatus finish_load(JoyWorld *world, JoyAttachment *attachment, JoyErro
         return joy_fail_damaged(error, "in an attached structure, %s", cause.message);
     }
     JoyStatus status = load_bodies(world, destructible, error);
-    return status != JOY_OK || has_valid_lists(world, destructible)
-               ? status
-               : joy_fail_damaged(error, "a structure's debris or breaks are not valid");
+    return status == JOY_OK ? check_lists(world, destructible, error) : status;
 }
 
 static bool end_step(JoyWorld *world, JoyAttachment *attachment) {

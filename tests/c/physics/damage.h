@@ -5,7 +5,7 @@
 #include "joysim/joysim.h"
 
 // Offsets in the header, as docs/save-format.md gives them.
-enum { AT_FORMAT = 4, AT_SIMULATION = 12, AT_LENGTH = 16, AT_SECTIONS = 20 };
+enum { AT_FORMAT = 4, AT_KIND = 8, AT_SIMULATION = 12, AT_LENGTH = 16, AT_SECTIONS = 20 };
 
 // A state entry's heading, which its save follows.
 enum { STATE_HEADING_BYTES = 24 };
@@ -13,7 +13,7 @@ enum { STATE_HEADING_BYTES = 24 };
 uint32_t stored_word(const uint8_t *at);
 void store_word(uint8_t *at, uint32_t word);
 
-// Corrects the length and the checksum, in a recording's saves too.
+// Corrects the length and the checksum, in nested containers too, and a structure's content hash.
 void reseal(JoyBytes bytes);
 
 // The contents of the section with this tag that has `skipped` such before it. Empty if none does.
@@ -24,5 +24,10 @@ JoyBytes stored_section(JoyBytes bytes, const char *tag, uint32_t skipped);
 // so before and after rays, steps, edits and a rollback.
 const char *reload_fault(JoyWorld *world, JoyError *error);
 const char *usage_fault(JoyWorld *world, JoyError *error);
+
+// The same for a structure that is not attached: a rollback across queries, damage and a reset.
+const char *structure_fault(JoyStructure *structure, JoyError *error);
+
+uint64_t structure_hash(JoyStructure *structure);
 
 #endif

@@ -98,7 +98,6 @@ TEST(a_forged_attachment_is_refused_or_works) {
     for (size_t at = AT_SECTIONS; at < own.size - 4; at++) {
         for (unsigned flip = 1; flip <= 0x80; flip <<= 7) {
             own.data[at] ^= (uint8_t)flip;
-            reseal(own);
             reseal(saved);
             JoyWorld *world = NULL;
             JoyError error;
@@ -116,6 +115,24 @@ TEST(a_forged_attachment_is_refused_or_works) {
     CHECK(refused > 0 && refused < own.size * 2 - 100);
     joy_bytes_free(&saved);
     end_ruin(ruin);
+}
+
+// A list that names a piece again and again could be longer than the room that a commit makes.
+TEST(a_save_that_lists_debris_twice_or_for_a_chunk_with_no_body_is_refused) {
+    for (uint32_t forged = 0; forged < 4; forged += 3) {
+        Ruin ruin = ruin_of(earth(), 3, 3, calm_options());
+        knock_out(ruin, 0, 0);
+        Destructible *destructible = destructible_of(ruin.world, ruin.structure);
+        CHECK(destructible->debris.count == 2 && destructible->debris.items[0].chunk == 3);
+        destructible->debris.items[1].chunk = forged;
+        JoyBytes saved = save_at(ruin.world, NULL);
+        JoyWorld *world = NULL;
+        JoyError error;
+        CHECK(joy_world_load(saved.data, saved.size, &world, &error) == JOY_INVALID_SAVE);
+        CHECK_MENTIONS(error.message, "debris");
+        joy_bytes_free(&saved);
+        end_ruin(ruin);
+    }
 }
 
 static JoyStatus call_in_turn(Ruin ruin, int turn) {
