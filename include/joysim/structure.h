@@ -9,6 +9,7 @@
 enum {
     JOY_MAX_CHUNKS = 1048576,
     JOY_MAX_QUEUED_HITS = 1048576,
+    JOY_MAX_CHUNK_TEXT_BYTES = 268435456, // of all ids and materials, with their final zeros
     JOY_CHUNK_VERTICES = 24,
     JOY_CHUNK_INDICES = 36,
 };
@@ -66,7 +67,7 @@ typedef struct JoyChunkMesh {
     // The chunks' places in the mesh whose positions or colours differ from those of the version
     // before. Normals and indices depend on the place alone.
     uint32_t first_changed, changed_count;
-    uint32_t version; // rises by one at the first call after any commits, resets or restores
+    uint32_t version; // rises by one at each call that finds other chunks active than the last
 } JoyChunkMesh;
 
 // Copies the definitions. Without `support`, which may be NULL, nothing ever falls.

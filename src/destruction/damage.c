@@ -85,7 +85,6 @@ JoyChunkChanges joy_commit_hits(JoyStructure *structure, const JoyRadialDamage *
         deactivate(structure, removed[i]);
     }
     structure->ledger.revision += structure->removed.count > 0;
-    structure->mesh.is_current = false;
     return last_changes(structure);
 }
 
@@ -98,7 +97,6 @@ void joy_mend_structure(JoyStructure *structure) {
     structure->queue.count = structure->removed.count = structure->detached_count = 0;
     structure->ledger.active_count = plan->count;
     structure->ledger.revision++;
-    structure->mesh.is_current = false;
     mark_mesh_stale(structure, 0);
 }
 

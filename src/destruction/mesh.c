@@ -110,29 +110,33 @@ static void refresh(JoyStructure *structure) {
     MeshCache *mesh = &structure->mesh;
     JoyChunkMesh *view = &mesh->view;
     uint32_t place = place_of(mesh, mesh->first_stale);
-    view->first_changed = view->changed_count = 0;
+    uint32_t first = 0;
+    uint32_t end = 0;
     for (uint32_t chunk = mesh->first_stale; chunk < structure->plan->count; chunk++) {
         if (!chunk_is_active(structure, chunk)) {
             continue;
         }
         if (place >= view->chunk_count || mesh->chunks[place] != chunk) {
             show_chunk(mesh, structure->plan, place, chunk);
-            view->first_changed = view->changed_count > 0 ? view->first_changed : place;
-            view->changed_count = place + 1 - view->first_changed;
+            first = end > 0 ? first : place;
+            end = place + 1;
         }
         place++;
     }
-    view->chunk_count = place;
-    view->version++;
+    if (end > 0 || place != view->chunk_count) {
+        view->chunk_count = place;
+        view->first_changed = first;
+        view->changed_count = end - first;
+        view->version++;
+    }
     mesh->first_stale = structure->plan->count;
-    mesh->is_current = true;
 }
 
 JoyStatus joy_structure_mesh(JoyStructure *structure, JoyChunkMesh *mesh) {
     if (!structure->mesh.chunks && !allocate_mesh(&structure->mesh, structure->plan->count)) {
         return joy_fail_out_of_memory(&structure->stateful.error);
     }
-    if (!structure->mesh.is_current) {
+    if (structure->mesh.first_stale < structure->plan->count) {
         refresh(structure);
     }
     *mesh = structure->mesh.view;

@@ -7,9 +7,6 @@
 #include "core/json/spelling.h"
 #include "destruction/checks.h"
 
-// Of all ids and materials together, which keeps their offsets in 32 bits.
-enum { MAX_TEXT_BYTES = 1 << 28 };
-
 // The stored form is this, then seven doubles for each chunk, then each one's id and material.
 typedef struct PlanHeading {
     uint32_t count, has_support;
@@ -75,7 +72,7 @@ static JoyStatus copy_definitions(ChunkPlan *plan, const JoyChunkDefinition *chu
         memcpy(plan->boxes[chunk].size, given->size, sizeof given->size);
         plan->traits[chunk] = (ChunkTraits){given->hit_points, keep_text(plan, given->id)};
         plan->traits[chunk].material = keep_text(plan, given->material);
-        if (plan->text.bytes.count > MAX_TEXT_BYTES) {
+        if (plan->text.bytes.count > JOY_MAX_CHUNK_TEXT_BYTES) {
             return joy_fail(error, JOY_LIMIT_EXCEEDED, "chunks",
                             "must have at most 256 MiB of ids and materials");
         }

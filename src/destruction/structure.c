@@ -50,8 +50,6 @@ static JoyStatus finish_load(JoyStateful *owner, JoyError *error) {
 
 static void enter_chunk(void *owner, uint32_t chunk) { mark_mesh_stale(owner, chunk); }
 
-static void restored(JoyStateful *owner) { ((JoyStructure *)owner)->mesh.is_current = false; }
-
 static void free_mesh(JoyStateful *owner) { joy_free(((JoyStructure *)owner)->mesh.chunks); }
 
 // These layouts are the save format: see docs/save-format.md before changing one.
@@ -84,8 +82,7 @@ const JoyStatefulKind JOY_STRUCTURE_KIND = {{ENTRIES, sizeof ENTRIES / sizeof *E
                                             "structure",
                                             sizeof(JoyStructure),
                                             finish_load,
-                                            restored,
-                                            free_mesh};
+                                            .free_rest = free_mesh};
 
 static bool take_plan(JoyStructure *structure, JoyAsset *plan) {
     structure->plan = (const ChunkPlan *)plan;

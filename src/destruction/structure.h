@@ -32,7 +32,6 @@ typedef struct MeshCache {
     uint32_t *chunks;     // what each place in the mesh shows
     uint8_t *tints;       // likewise
     uint32_t first_stale; // no chunk before this one has changed since the view was made
-    bool is_current;
 } MeshCache;
 
 struct JoyStructure {

@@ -1,5 +1,6 @@
 // Chunk definitions and their options, on their way into and out of memory.
 import {
+  JOY_MAX_CHUNK_TEXT_BYTES,
   JOY_MAX_CHUNKS,
   JoyBuildingOptions,
   JoyChunkDefinition,
@@ -8,6 +9,7 @@ import {
   type Pointer,
 } from '../abi.generated.js';
 import { checkLimit, checkObject, mustBe } from '../core/check.js';
+import { JoysimError } from '../core/error.js';
 import {
   checkCString,
   type Fields,
@@ -104,6 +106,14 @@ export function reserveSupport(heap: Heap, support: ChunkSupportOptions): Pointe
   return at;
 }
 
+/** Refuses early what may be too long for one string. C counts the bytes, which are no fewer. */
+function checkTextLength(length: number): void {
+  if (length > JOY_MAX_CHUNK_TEXT_BYTES) {
+    const message = 'chunks must have at most 256 MiB of ids and materials';
+    throw new JoysimError('limit-exceeded', message, 'chunks');
+  }
+}
+
 /** @internal Gives their address and their count. */
 export function reserveDefinitions(
   heap: Heap,
@@ -116,12 +126,15 @@ export function reserveDefinitions(
   checkLimit(length, JOY_MAX_CHUNKS, 'chunks');
   const first = heap.reserve(length * JoyChunkDefinition.SIZE);
   const texts: string[] = [];
+  let textLength = 0;
   for (let i = 0, at = first; i < length; i++, at += JoyChunkDefinition.SIZE) {
     const chunk: ChunkDefinition = chunks[i];
     const path = `chunks[${i}]`;
     checkObject(chunk, path);
     texts.push(checkCString(chunk.id, `${path}.id`));
     texts.push(checkCString(chunk.material, `${path}.material`));
+    textLength += texts[2 * i].length + texts[2 * i + 1].length;
+    checkTextLength(textLength);
     writeDoubleVec3(heap, at + JoyChunkDefinition.center, chunk.center, `${path}.center`);
     writeDoubleVec3(heap, at + JoyChunkDefinition.size, chunk.size, `${path}.size`);
     writeDouble(heap, at + JoyChunkDefinition.hit_points, chunk.hitPoints, `${path}.hitPoints`);

@@ -16,9 +16,9 @@ export interface ChunkMeshData {
   readonly metadata: { readonly chunkCount: number; readonly closedInteriorSurfaces: true };
 }
 
-/** Its arrays are views of joysim's memory. */
+/** Its arrays are read-only views of joysim's memory, which any call may move. */
 export interface ChunkMesh extends ChunkMeshData {
-  /** Rises by one at the first read after any commits, resets or restores. */
+  /** Rises by one at each read that finds other chunks active than the last did. */
   readonly version: number;
   /**
    * The vertices whose positions or colours differ from the version before. Normals and indices

@@ -132,7 +132,7 @@ export class ChunkStructure extends StatefulObject {
     });
   }
 
-  /** The active chunks, ready for a GPU. It is the same object until something changes. */
+  /** The active chunks, ready for a GPU. Read it again each time; that copies nothing. */
   get mesh(): ChunkMesh {
     const { heap, pointer } = this.owner;
     this.check(heap.c.joy_structure_mesh(pointer, heap.result));
