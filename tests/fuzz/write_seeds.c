@@ -62,9 +62,9 @@ static void write_ruin(const char *folder, unsigned number) {
     JoyStructure *wall = make_wall(3, 3);
     JoyWorld *world = NULL;
     JoyError error;
-    JoyBytes recording;
-    JoyBytes saved;
-    JoyBytes alone;
+    JoyBytes recording = {0};
+    JoyBytes saved = {0};
+    JoyBytes alone = {0};
     bool failed = joy_world_create(&world_options, &world, &error) ||
                   joy_world_start_recording(world, false) ||
                   joy_world_attach_structure(world, wall, &options) ||
@@ -92,7 +92,7 @@ static void write_buildings(const char *folder) {
     require(joy_generate_building(&options, &list, &error) == JOY_OK, error.message);
     for (unsigned number = 1; number <= 2; number++) {
         JoyStructure *building = NULL;
-        JoyBytes saved;
+        JoyBytes saved = {0};
         bool failed = joy_structure_create(list.chunks, list.count, number == 1 ? &support : NULL,
                                            &building, &error) ||
                       joy_structure_save(building, NULL, &saved);
