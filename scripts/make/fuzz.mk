@@ -12,7 +12,7 @@ FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) \
 	$(wildcard src/core/json/*.c src/gameplay/documents/*.c) $(HOST_SOURCES) \
 	$(wildcard src/physics/validate*.c src/physics/recording/*.c)
-FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c tests/c/physics/random_calls.c) \
+FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c $(wildcard tests/c/physics/random_*.c)) \
 	$(BUILD)/sanitized/libjoysim.a
 
 $(eval $(call compile_rules,fuzz,clang $(SANITIZE) -fsanitize=fuzzer-no-link -Werror))

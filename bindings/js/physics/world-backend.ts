@@ -25,6 +25,7 @@ export interface PhysicsBackend {
 /** The named boxes of a PhysicsWorld, which come and go in numbered batches. */
 export class WorldBackend extends WorldStructures implements PhysicsBackend {
   get residency(): 'cpu' {
+    this.owner.liveHeap;
     return 'cpu';
   }
 

@@ -379,7 +379,10 @@ static JoyStatus change_structures(Caller *caller, JoyWorld *world) {
 
 static JoyStatus call(Caller *caller, JoyWorld *world) {
     uint32_t count = joy_world_body_count(world);
-    uint32_t choice = caller_pick(caller, 29);
+    uint32_t choice = caller_pick(caller, 31);
+    if (choice >= 29) {
+        return caller_change_scenery(caller, world);
+    }
     if (choice >= 26) {
         return change_structures(caller, world);
     }

@@ -35,4 +35,7 @@ JoyWorld *make_sampler_world(void);
 // Makes each kind of command once in the sampler world, between steps, and rolls back once.
 bool play_every_command(JoyWorld *world);
 
+// One of the calls on named shapes and terrain.
+JoyStatus caller_change_scenery(Caller *caller, JoyWorld *world);
+
 #endif

@@ -70,6 +70,8 @@ const onTerrain = (parameters, run, weight) =>
 const chunkOf = (game, found) =>
   found && { body: game.numberOf(found.body), index: found.index, debris: found.debris };
 
+const shapeId = fc.constantFrom('north', 'east', 'south');
+
 export const CHANGES = {
   attachStructure: call([any.structureOptions], (game, options) =>
     game.withStructure(null, (structure) => game.world.attachStructure(structure, options)),
@@ -135,6 +137,16 @@ export const CHANGES = {
     wakeBody: [],
     sleepBody: [],
   }),
+  applyMutations: call(
+    [fc.array(shapeId, { maxLength: 2 }), shapeId, any.point],
+    ({ world }, removedShapeIds, id, center) =>
+      world.applyMutations({
+        sequence: world.tickCount,
+        removedShapeIds,
+        addedShapes: [{ id, center, halfExtents: [0.5, 0.25, 0.5] }],
+      }),
+    2,
+  ),
   setGravity: call([any.vector(10)], ({ world }, gravity) => world.setGravity(gravity)),
   shiftOrigin: call([any.orNothing(any.vector(0.5))], ({ world }, origin) =>
     world.shiftOrigin(origin),
@@ -219,6 +231,10 @@ export const QUERIES = {
     [fc.nat(2)],
     (world, { surface }, key) => world.findTerrain(key)?.surface === surface,
   ),
+  query: call([ray], ({ world }, [origin, direction]) => world.query(origin, direction, 9)),
+  bodyOfShape: call([shapeId], (game, id) => game.numberOf(game.world.bodyOfShape(id))),
+  ...onBody(withoutValues('shapeOfBody')),
+  ...Object.fromEntries(['residency', 'activeBodyCount', 'residentShapeIds'].map(property)),
   findBody: call([any.key], (game, key) => game.numberOf(game.world.findBody(key))),
   bodies: call([], (game) => game.world.bodies().map((body) => game.numberOf(body))),
   wheelState: call([any.body, fc.nat(4)], (game, body, wheel) => {
