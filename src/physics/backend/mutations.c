@@ -8,6 +8,8 @@
 #include "physics/body_store.h"
 #include "physics/command.h"
 
+enum { MOST_CELLS_PER_ITEM = 64 };
+
 static const JoyLayout MUTATION_LAYOUT = LAYOUT(
     Mutation, FIELD(Mutation, is_addition, FIELD_U32, "isAddition"),
     FIELD(Mutation, center, FIELD_F32, "center"),
@@ -93,6 +95,10 @@ static JoyStatus prepare(JoyWorld *world, const Command *command) {
     }
     if (removals == command->item_count) {
         return make_room(world, 0);
+    }
+    // Clearing visits every cell, so a small batch must not inherit the table of a large one.
+    if (in_batch->keys.count / MOST_CELLS_PER_ITEM > command->item_count) {
+        joy_map_free(in_batch);
     }
     joy_map_clear(in_batch);
     if (!joy_map_reserve(in_batch, command->item_count)) {

@@ -133,3 +133,17 @@ test('a removal batch refuses an empty id and a negative sequence', () => {
   assertRefused(() => sim.createRemovalMutationBatch(1, ['ok', '']), 'removedShapeIds[1]');
   assertRefused(() => sim.createRemovalMutationBatch(-1, []), 'sequence');
 });
+
+test('a small batch does not work in the scratch table of a large one', () => {
+  const world = sim.createPhysicsWorld();
+  const removedShapeIds = Array.from({ length: 10000 }, (_, i) => `gone${i}`);
+  world.applyMutations({ sequence: 0, removedShapeIds, addedShapes: [box('a')] });
+  const { heapBytes } = sim;
+  world.applyMutations({ sequence: 1, removedShapeIds: ['a'], addedShapes: [box('a')] });
+  // The table had at least a key of 8 bytes for each id.
+  assert.ok(heapBytes - sim.heapBytes > 8 * removedShapeIds.length);
+  assertRefused(
+    () => world.applyMutations({ sequence: 2, addedShapes: [box('b'), box('b')] }),
+    'addedShapes[1].id',
+  );
+});
