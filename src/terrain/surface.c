@@ -209,6 +209,7 @@ static const JoyStateEntry ENTRIES[] = {
     {KIND_REBUILT, STATE_ARRAY(JoyTerrain, samples)},
     {KIND_REBUILT, STATE_ARRAY(JoyTerrain, frontier)},
     {KIND_REBUILT, STATE_ARRAY(JoyTerrain, next_frontier)},
+    {KIND_REBUILT, STATE_ARRAY(JoyTerrain, to_build)},
     {KIND_REBUILT, STATE_ARRAY(JoyTerrain, selection)},
     {KIND_REBUILT, STATE_ARRAY(JoyTerrain, vertices)},
     {KIND_REBUILT, STATE_ARRAY(JoyTerrain, indices)},

@@ -60,7 +60,8 @@ struct JoyTerrain {
     JOY_ARRAY(JoySelectedTile) selection;
     JOY_ARRAY(JoyVec3) vertices;
     JOY_ARRAY(uint32_t) indices;
-    JoyAsset *prepared_shape; // a reference, between the two halves of a world's command
+    JOY_ARRAY(uint32_t) to_build; // the codes of the tiles that a sync will give bodies
+    JoyAsset *prepared_shape;     // a reference, between the two halves of a world's command
 };
 
 typedef enum TerrainEditKind { EDIT_CRATER, EDIT_LOAD, EDIT_UNLOAD } TerrainEditKind;

@@ -106,7 +106,6 @@ static const JoyLayout TILE_LAYOUT = LAYOUT(TileBody, FIELD(TileBody, code, FIEL
 static const JoyStateEntry ENTRIES[] = {
     {KIND_STATE, STATE_RECORD(TerrainColliders, settings), "OPTS", &SETTINGS_LAYOUT},
     {KIND_STATE, STATE_ARRAY(TerrainColliders, tiles), "BODY", &TILE_LAYOUT},
-    {KIND_REBUILT, STATE_ARRAY(TerrainColliders, to_build)},
 };
 
 const AttachmentKind JOY_TERRAIN_COLLIDERS_KIND = {{ATTACHMENT_TABLE(ENTRIES, JOY_TERRAIN_KIND),

@@ -20,9 +20,8 @@ typedef struct TileBody {
 typedef struct TerrainColliders {
     JoyAttachment attachment;
     ColliderSettings settings;
-    JOY_ARRAY(TileBody) tiles;    // in order of code
-    JOY_ARRAY(uint32_t) to_build; // scratch
-    uint32_t holder;              // not state: see host/wasm/terrain.h
+    JOY_ARRAY(TileBody) tiles; // in order of code
+    uint32_t holder;           // not state: see host/wasm/terrain.h
 } TerrainColliders;
 
 // The values of JOY_BUILD_TILE and JOY_DROP_TILE.

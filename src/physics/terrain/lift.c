@@ -1,6 +1,7 @@
 // Ground that rises over a body would leave it to fall for ever, so the body rises with it.
 #include "physics/body_store.h"
 #include "physics/broad_phase.h"
+#include "physics/motion.h"
 #include "physics/terrain/colliders.h"
 
 typedef struct Rebuild {
@@ -19,10 +20,11 @@ static void lift_if_buried(JoyWorld *world, const Rebuild *rebuild, const Body *
     JoyVec3 middle = vec3_add(pose.position, quat_rotate(pose.quaternion, motion->box_centre));
     double point[2] = {middle.x - offset_along(settings, 0), middle.z - offset_along(settings, 2)};
     double y = middle.y - offset_along(settings, 1);
+    bool can_rise = motion_unlocked(motion, LOCKS_POSITION_X, (JoyVec3){0.0f, 1.0f, 0.0f}).y > 0.0f;
     double now;
     double before;
     if (joy_tile_distance_squared(terrain, rebuild->key, point) == 0.0 && is_enabled(body) &&
-        may_collide(world, body, rebuild->ground) &&
+        can_rise && may_collide(world, body, rebuild->ground) &&
         joy_height_as_of(terrain, terrain->revision, point, &now) && y < now &&
         joy_height_as_of(terrain, rebuild->old_revision, point, &before) && y >= before) {
         pose.position.y = float_min((float)(pose.position.y + (now - before)), MAX_COORDINATE);

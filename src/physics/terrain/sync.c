@@ -4,10 +4,13 @@
 #include "physics/terrain/colliders.h"
 
 typedef struct Sync {
-    const JoyTerrain *terrain;
+    JoyTerrain *terrain;
     ColliderSettings settings;
     const double *anchors;
     uint32_t anchor_count;
+    const TerrainColliders *kept;                    // those that the surface has already, or NULL
+    uint32_t wanted[JOY_MAX_TERRAIN_COLLIDERS / 32]; // a bit for each of their tiles
+    uint32_t current_count;                          // the wanted ones that need no building
 } Sync;
 
 // The tiles, first to last along X and Z, that an anchor may reach.
@@ -47,14 +50,8 @@ static bool is_within_radius(const Sync *sync, JoyTileKey key, const double *poi
     return joy_tile_distance_squared(sync->terrain, key, point) <= radius * radius;
 }
 
-static bool is_wanted(const Sync *sync, JoyTileKey key) {
-    for (uint32_t i = 0; i < sync->anchor_count; i++) {
-        double point[2];
-        if (anchor_point(sync, i, point) && is_within_radius(sync, key, point)) {
-            return joy_tile_is_resident(sync->terrain, key);
-        }
-    }
-    return false;
+static bool is_wanted(const Sync *sync, uint32_t place) {
+    return sync->wanted[place / 32] >> place % 32 & 1U;
 }
 
 static JoyStatus fail_too_many(JoyError *error) {
@@ -90,12 +87,13 @@ static JoyStatus submit_tile(JoyWorld *world, const TerrainColliders *colliders,
 
 static JoyStatus drop_unwanted(JoyWorld *world, const TerrainColliders *colliders, const Sync *sync,
                                JoyTerrainReport *report) {
-    for (uint32_t i = 0; i < colliders->tiles.count;) {
-        TileBody tile = colliders->tiles.items[i];
-        if (is_wanted(sync, collided_tile(colliders, tile.code))) {
-            i++;
+    uint32_t count = colliders->tiles.count;
+    for (uint32_t place = 0, staying = 0; place < count; place++) {
+        if (is_wanted(sync, place)) {
+            staying++;
             continue;
         }
+        TileBody tile = colliders->tiles.items[staying];
         report->removed += body_at(world, tile.body) != NULL;
         if (submit_tile(world, colliders, &JOY_DROP_TILE, tile.code) != JOY_OK) {
             return world->error.status;
@@ -104,50 +102,68 @@ static JoyStatus drop_unwanted(JoyWorld *world, const TerrainColliders *collider
     return JOY_OK;
 }
 
-static bool is_current(const JoyWorld *world, const TerrainColliders *colliders, JoyTileKey key) {
-    const TileBody *tile = joy_find_tile_body(colliders, tile_code(key.x, key.z));
-    return tile && body_at(world, tile->body) &&
-           tile->revision == joy_tile_revision(surface_of(colliders), key);
+// Marks a tile that has a record, and lists it unless its body is current. False if memory ran out.
+static bool want_tile(const JoyWorld *world, Sync *sync, JoyTileKey key) {
+    JoyTerrain *terrain = sync->terrain;
+    uint32_t code = tile_code(key.x, key.z);
+    const TileBody *tile = sync->kept ? joy_find_tile_body(sync->kept, code) : NULL;
+    if (tile) {
+        uint32_t place = (uint32_t)(tile - sync->kept->tiles.items);
+        if (is_wanted(sync, place)) {
+            return true;
+        }
+        sync->wanted[place / 32] |= 1U << place % 32;
+        if (body_at(world, tile->body) && tile->revision == joy_tile_revision(terrain, key)) {
+            sync->current_count++;
+            return true;
+        }
+    }
+    if (!ARRAY_RESERVE_EXTRA(terrain->to_build, 1)) {
+        return false;
+    }
+    ARRAY_PUSH(terrain->to_build) = code;
+    return true;
 }
 
-// False if memory ran out.
-static bool list_stale_in(const JoyWorld *world, TerrainColliders *colliders, const Sync *sync,
-                          const TileRange *reach) {
+static bool want_tiles_in(const JoyWorld *world, Sync *sync, const TileRange *reach) {
     for (uint32_t x = reach->first[0]; x <= reach->last[0]; x++) {
         for (uint32_t z = reach->first[1]; z <= reach->last[1]; z++) {
-            JoyTileKey key = collided_tile(colliders, tile_code(x, z));
-            if (!is_within_radius(sync, key, reach->point) ||
-                !joy_tile_is_resident(sync->terrain, key) || is_current(world, colliders, key)) {
-                continue;
-            }
-            if (!ARRAY_RESERVE_EXTRA(colliders->to_build, 1)) {
+            JoyTileKey key = key_of_code(sync->terrain->settings.collision_level, tile_code(x, z));
+            if (is_within_radius(sync, key, reach->point) &&
+                joy_tile_is_resident(sync->terrain, key) && !want_tile(world, sync, key)) {
                 return false;
             }
-            ARRAY_PUSH(colliders->to_build) = tile_code(x, z);
         }
     }
     return true;
 }
 
-static JoyStatus build_stale(JoyWorld *world, TerrainColliders *colliders, const Sync *sync,
-                             JoyTerrainReport *report) {
-    colliders->to_build.count = 0;
+// It comes before any change, so a sync that asks for too much leaves the ground in place.
+static JoyStatus plan(JoyWorld *world, Sync *sync) {
+    JoyTerrain *terrain = sync->terrain;
+    terrain->to_build.count = 0;
     for (uint32_t i = 0; i < sync->anchor_count; i++) {
         TileRange reach;
-        if (find_reach(sync, i, &reach) && !list_stale_in(world, colliders, sync, &reach)) {
+        if (find_reach(sync, i, &reach) && !want_tiles_in(world, sync, &reach)) {
             return joy_fail_out_of_memory(&world->error);
         }
-        if (colliders->to_build.count > 2 * JOY_MAX_TERRAIN_COLLIDERS ||
+        if (terrain->to_build.count > 2 * JOY_MAX_TERRAIN_COLLIDERS ||
             i + 1 == sync->anchor_count) {
-            colliders->to_build.count =
-                joy_sort_distinct(colliders->to_build.items, colliders->to_build.count);
-            if (colliders->to_build.count > JOY_MAX_TERRAIN_COLLIDERS) {
+            terrain->to_build.count =
+                joy_sort_distinct(terrain->to_build.items, terrain->to_build.count);
+            if (sync->current_count + terrain->to_build.count > JOY_MAX_TERRAIN_COLLIDERS) {
                 return fail_too_many(&world->error);
             }
         }
     }
-    for (; report->built < colliders->to_build.count; report->built++) {
-        uint32_t code = colliders->to_build.items[report->built];
+    return JOY_OK;
+}
+
+static JoyStatus build_listed(JoyWorld *world, const TerrainColliders *colliders,
+                              JoyTerrainReport *report) {
+    const JoyTerrain *terrain = surface_of(colliders);
+    for (; report->built < terrain->to_build.count; report->built++) {
+        uint32_t code = terrain->to_build.items[report->built];
         if (submit_tile(world, colliders, &JOY_BUILD_TILE, code) != JOY_OK) {
             return world->error.status;
         }
@@ -184,19 +200,19 @@ JoyStatus joy_world_sync_terrain(JoyWorld *world, JoyTerrain *terrain,
                                  uint32_t anchor_count, JoyTerrainReport *report) {
     TerrainColliders *colliders = joy_find_terrain_colliders(world, options->key);
     Sync sync = {terrain, colliders ? colliders->settings : (ColliderSettings){*options}, anchors,
-                 anchor_count};
+                 anchor_count, colliders && surface_of(colliders) == terrain ? colliders : NULL};
     if (check_claim(world, colliders, terrain, options) != JOY_OK || !terrain ||
-        check_anchors(&sync, &world->error) != JOY_OK) {
+        check_anchors(&sync, &world->error) != JOY_OK || plan(world, &sync) != JOY_OK) {
         return world->error.status;
     }
     JoyTerrainReport done = {0};
-    if (!colliders || surface_of(colliders) != terrain) {
+    if (!sync.kept) {
         colliders = joy_world_clear_terrain(world, options->key, &done.removed) == JOY_OK
                         ? joy_attach_terrain(world, terrain, &sync.settings)
                         : NULL;
     }
     if (!colliders || drop_unwanted(world, colliders, &sync, &done) != JOY_OK ||
-        build_stale(world, colliders, &sync, &done) != JOY_OK) {
+        build_listed(world, colliders, &done) != JOY_OK) {
         return world->error.status;
     }
     done.colliders = colliders->tiles.count;

@@ -139,3 +139,28 @@ test('a sync that changes nothing allocates nothing, and leaves no trace', () =>
   assert.ok(Math.min(allocatedBytes(frames), allocatedBytes(frames)) < 5000);
   assert.deepEqual(out, report(16, 0, 0));
 });
+
+test('a crowd of anchors, whose circles overlap, has just the tiles that one of them reaches', () => {
+  const layout = { tileCells: 2, levels: 1, rootTiles: [12, 12], origin: [0, 0] };
+  const { world, colliders, sync } = setUp({ radius: 3 }, layout);
+  const random = randomFrom(6);
+  const gap = (along, index) => Math.max(2 * index - along, along - 2 * index - 2, 0);
+  let before = [];
+  for (let round = 0; round < 30; round++) {
+    const anchors = Array.from({ length: round }, () => [random(-4, 28), 0, random(-4, 28)]);
+    const tiles = keysOf(0, 12);
+    const wanted = tiles.map((at) =>
+      anchors.some(([x, , z]) => Math.hypot(gap(x, at.x), gap(z, at.z)) <= 3),
+    );
+    const total = wanted.filter(Boolean).length;
+    const built = wanted.filter((is, i) => is && !before[i]).length;
+    const removed = before.filter((was, i) => was && !wanted[i]).length;
+    assert.deepEqual(sync(anchors), report(total, built, removed));
+    assert.deepEqual(
+      tiles.map((at) => colliders.body(at) !== null),
+      wanted,
+    );
+    assert.equal(world.bodyCount, total);
+    before = wanted;
+  }
+});

@@ -126,6 +126,26 @@ test('a rejected sync changes nothing', async () => {
   assertFails(() => colliders.clear(world), 'disposed', 'world');
 });
 
+test('anchors that together want too many tiles leave the ground as it was', () => {
+  const layout = { tileCells: 2, levels: 1, rootTiles: [256, 256], origin: [0, 0] };
+  const [surface, other] = [0, 1].map((height) => makeSurface(sim, layout, () => height));
+  const world = sim.createPhysicsWorld();
+  const colliders = sim.createTerrainColliders({ radius: 100 });
+  // Each of these reaches over 7,800 tiles.
+  const crowd = [100, 256, 412].map((along) => [along, 0, along]);
+  const refuse = (given, anchors) => {
+    const hash = world.hash();
+    assertFails(() => colliders.sync(world, given, anchors), 'limit-exceeded', 'radius');
+    assert.equal(world.hash(), hash);
+  };
+  refuse(surface, crowd);
+  colliders.sync(world, surface, [[512, 0, 0]]);
+  refuse(surface, crowd);
+  refuse(other, crowd);
+  // The 2,000 tiles that it has count too.
+  refuse(surface, [[512, 0, 0], crowd[0], crowd[2]]);
+});
+
 test('all of a disposed surface throws disposed, also if a getter disposes of it', () => {
   const surface = makeSurface(sim);
   const crater = {

@@ -132,7 +132,7 @@ test('whatever stands where the ground sinks or rises ends on the new ground', (
   }
 });
 
-test('rising ground leaves alone what was under it, and what it does not collide with', () => {
+test('rising ground leaves alone what was under it, cannot rise or does not collide with it', () => {
   const surface = makeSurface(sim, {}, () => 0);
   const { world, sync } = setUp(surface, [0, 0, 0]);
   const others = [
@@ -141,6 +141,7 @@ test('rising ground leaves alone what was under it, and what it does not collide
     { sensor: true },
     { kinematic: true },
     { mass: 0 },
+    { lockPosition: [false, true, false] },
   ];
   const bodies = others.map((options) =>
     world.createBody({ mass: 1, position: [8, 1, 1], ...options }),
@@ -149,6 +150,6 @@ test('rising ground leaves alone what was under it, and what it does not collide
   sync();
   assert.deepEqual(
     bodies.map((body) => world.bodyPosition(body)[1]),
-    [-5, 1, 1, 1, 1],
+    [-5, 1, 1, 1, 1, 1],
   );
 });
