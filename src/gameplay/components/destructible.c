@@ -1,6 +1,7 @@
 // From `destructible` to a structure that is attached to the world.
 #include "joysim/destructible.h"
 #include "core/memory.h"
+#include "destruction/checks.h"
 #include "gameplay/components/components.h"
 #include "gameplay/components/record.h"
 
@@ -61,7 +62,9 @@ static const RecordField OPTION_FIELDS[] = {
 static bool read_chunks(const cJSON *record, const JoyBuildingOptions *plan, JoyChunkList *list,
                         JoyError *error) {
     const cJSON *chunks;
-    if (!joy_record_read_list(record, "chunks", &chunks, error)) {
+    if (!joy_check_label(error, "material", plan->material) ||
+        !joy_check_doubles(error, "hitPoints", &plan->hit_points, 1, POSITIVE) ||
+        !joy_record_read_list(record, "chunks", &chunks, error)) {
         return false;
     }
     list->chunks =

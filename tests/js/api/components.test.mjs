@@ -37,7 +37,13 @@ test('every preset is valid and spawns', () => {
       withEntity(components, (world) => {
         const counts = [world.bodyCount, world.vehicleCount, world.jointCount];
         const hasBody = !['environment', 'render', 'light'].includes(type);
-        assert.deepEqual(counts, [hasBody, type === 'vehicle', type === 'joint'].map(Number), id);
+        const chunks = world.structures()[0]?.chunkCount;
+        assert.equal(chunks > 1, type === 'destructible', id);
+        assert.deepEqual(
+          counts,
+          [chunks ?? hasBody, type === 'vehicle', type === 'joint'].map(Number),
+          id,
+        );
       });
     }
   }
@@ -57,6 +63,10 @@ const RECORDS = {
   ],
   joint: [{ ...BALL, more: [structuredClone(BALL)] }],
   character: [{}],
+  destructible: [
+    { shape: 'building', size: [2, 2, 2], support: {} },
+    { shape: 'chunks', chunks: [{ id: 'a', center: [0, 0.5, 0] }], support: {} },
+  ],
   environment: [{ wind: {} }],
 };
 

@@ -139,15 +139,20 @@ export const CHANGES = {
   }),
   applyMutations: call(
     [fc.array(shapeId, { maxLength: 2 }), shapeId, any.point],
-    ({ world }, removedShapeIds, id, center) =>
+    (game, removedShapeIds, id, center) => {
+      const { world } = game;
       world.applyMutations({
         sequence: world.tickCount,
         removedShapeIds,
         addedShapes: [{ id, center, halfExtents: [0.5, 0.25, 0.5] }],
-      }),
+      });
+      return game.add(world.bodyOfShape(id));
+    },
     2,
   ),
-  setGravity: call([any.vector(10)], ({ world }, gravity) => world.setGravity(gravity)),
+  setGravity: call([any.orNothing(any.vector(10))], ({ world }, gravity) =>
+    world.setGravity(gravity),
+  ),
   shiftOrigin: call([any.orNothing(any.vector(0.5))], ({ world }, origin) =>
     world.shiftOrigin(origin),
   ),
