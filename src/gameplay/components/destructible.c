@@ -4,6 +4,7 @@
 #include "destruction/checks.h"
 #include "gameplay/components/components.h"
 #include "gameplay/components/record.h"
+#include "physics/tuning.h"
 
 enum { FORM_WALL, FORM_BUILDING, FORM_CHUNKS, FORM_COUNT };
 static const char *const FORMS[] = {"wall", "building", "chunks"};
@@ -138,8 +139,9 @@ static bool make_structure(const cJSON *record, JoyVec3 scale, JoyStructure **st
 
 bool joy_create_entity_structure(JoyWorld *world, const cJSON *record,
                                  const JoyTransform *transform, double key, JoyError *error) {
-    if (!joy_record_check_positive("transform.scale", transform->scale, error)) {
-        return false;
+    if (!joy_check_vector(error, "transform.position", transform->position, MAX_COORDINATE) ||
+        !joy_record_check_positive("transform.scale", transform->scale, error)) {
+        return joy_record_fail_as_document(error);
     }
     JoyDestructibleOptions options = joy_destructible_defaults();
     options.offset = transform->position;

@@ -102,6 +102,8 @@ test('a fault in the component is named, and its spawn leaves nothing behind', (
     const spawn = () => runtime.spawn(entity(record));
     assertFails(spawn, 'invalid-document', `components.destructible.${path}`);
   }
+  const far = entity({}, { position: [2e9, 0, 0] });
+  assertFails(() => runtime.spawn(far), 'invalid-document', 'transform.position');
   assertFails(() => runtime.spawn(entity({ size: [1e4, 1e4, 1] })), 'limit-exceeded');
   assert.equal(runtime.physics.bodyCount, 0);
 });
