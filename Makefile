@@ -46,6 +46,7 @@ bench: package scripts/bench/node_modules/.package-lock.json
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/entities.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/grid.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/blast.mjs)
+	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/sdf.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/chunks.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node --expose-gc scripts/bench/documents.mjs)
 

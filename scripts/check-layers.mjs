@@ -16,7 +16,7 @@ const LAYERS = [
 // The module behind each public header.
 const PUBLIC_HEADERS = {
   core: ['base', 'math', 'checkpoint', 'random', 'loop', 'color', 'config'],
-  geometry: ['shape'],
+  geometry: ['shape', 'sdf'],
   destruction: ['structure'],
   terrain: ['terrain'],
   environment: ['environment'],

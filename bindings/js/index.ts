@@ -88,7 +88,8 @@ export type { JointMotor, JointOptions, JointSpring } from './physics/joint-opti
 export type { AddedShape, MutationBatch } from './physics/mutations.js';
 export type { Placement } from './physics/placement.js';
 export type { Divergence } from './physics/recordings.js';
-export type { Shape } from './physics/shape.js';
+export type { BakeOptions, SdfPrimitive } from './physics/sdf.js';
+export type { SdfShape, Shape } from './physics/shape.js';
 export type { MeshData, PartOptions } from './physics/shape-makers.js';
 export type { ShapeOptions } from './physics/shape-options.js';
 export type { AttachStructureOptions } from './physics/structure-options.js';
@@ -102,7 +103,7 @@ export type {
 export type { PhysicsWorld, RecordingOptions } from './physics/world.js';
 export type { PhysicsBackend, ShapeHit } from './physics/world-backend.js';
 export type { CharacterState } from './physics/world-characters.js';
-export type { DebugLines, DebugOptions } from './physics/world-debug.js';
+export type { DebugLines, DebugOptions, SdfCollisionStatistics } from './physics/world-debug.js';
 export type {
   ContactEvent,
   Contacts,

@@ -84,7 +84,8 @@ import type {
 } from './gameplay/schema-types.js';
 import { createRemovalBatch, type MutationBatch } from './physics/mutations.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
-import type { Shape } from './physics/shape.js';
+import { type BakeOptions, bakeSdf, createSdf, type SdfPrimitive } from './physics/sdf.js';
+import { SdfShape, type Shape } from './physics/shape.js';
 import {
   createCompound,
   createHull,
@@ -244,6 +245,24 @@ export class Joysim {
    */
   createCompoundShape(parts: readonly PartOptions[]): Shape {
     return createCompound(this.#heap, parts);
+  }
+
+  /** An exact field. Any body may have it. */
+  createSdfShape(primitive: SdfPrimitive): SdfShape {
+    return createSdf(this.#heap, primitive);
+  }
+
+  /**
+   * The solid that up to 2^20 triangles enclose, as a shape that any body may have. The mesh may
+   * have holes, flipped triangles and parts that overlap.
+   */
+  bakeSdfShape(mesh: MeshData, options: BakeOptions = {}): SdfShape {
+    return bakeSdf(this.#heap, mesh, options);
+  }
+
+  /** From what `shape.save()` or `joysim bake` gave. */
+  loadSdfShape(saved: Uint8Array): SdfShape {
+    return loadStateful(this.#heap, saved, this.#heap.c.joy_shape_load_sdf, SdfShape);
   }
 
   /** Up to 2^20 chunks, which are copied. Without `support` nothing ever falls. */

@@ -23,4 +23,15 @@ JoyDebugOptions joy_debug_defaults(void);
 JoyStatus joy_world_debug_lines(JoyWorld *world, const JoyDebugOptions *options,
                                 JoyDebugLines *lines);
 
+// What the last fixed step did for the pairs of awake bodies of which one has an SDF shape.
+typedef struct JoySdfStatistics {
+    uint32_t pairs;    // that were near enough to be searched, or that kept their contacts
+    uint32_t contacts; // points
+    // The searches' work: groups of seeds opened, and points at which a field was read. Pairs that
+    // kept their contacts take none, and nor do those whose SDF shapes are convex.
+    uint32_t iterations, distance_queries;
+} JoySdfStatistics;
+
+JoySdfStatistics joy_world_sdf_statistics(const JoyWorld *world);
+
 #endif

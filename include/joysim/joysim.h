@@ -26,6 +26,7 @@
 #include "joysim/recording.h"
 #include "joysim/runtime.h"
 #include "joysim/schema.h"
+#include "joysim/sdf.h"
 #include "joysim/shape.h"
 #include "joysim/state.h"
 #include "joysim/structure.h"

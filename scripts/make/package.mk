@@ -10,6 +10,7 @@ COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/
 	src/core/buffer.c src/core/number_text% src/core/layout.c src/core/asset_registry.c \
 	$(addprefix src/destruction/,generate.c plan.c structure.c) src/terrain/surface.c \
 	src/geometry/convex/outline.c src/geometry/principal_axes.c \
+	$(addprefix src/geometry/sdf/,bake.c bake_seeds.c cast.c edges.c seed_tree.c shape.c skin.c) \
 	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \
 	$(addprefix src/physics/,validate% world.c world_load.c world_edits.c debug_lines.c vehicle.c \
 		recording/diverge.c recording/timeline.c recording/replay.c character/character.c \

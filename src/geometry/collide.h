@@ -17,6 +17,22 @@ typedef struct Patch {
     float gap;
 } Patch;
 
+JOY_INLINE uint32_t deepest_point(const Patch *patch) {
+    uint32_t deepest = 0;
+    for (uint32_t i = 1; i < patch->count; i++) {
+        deepest = patch->separations[i] < patch->separations[deepest] ? i : deepest;
+    }
+    return deepest;
+}
+
+JOY_INLINE float least_separation(const Patch *patch) {
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < patch->count; i++) {
+        least = float_min(least, patch->separations[i]);
+    }
+    return least;
+}
+
 // Gives the points of contact whose separation is at most `reach` (>= 0). Two planes are never a
 // pair. The deepest point is among them, to within two tolerances: a tolerance is 0.2% of half a
 // shape's least width plus 1e-5 of its summed extents, for the shape where that is less.

@@ -49,8 +49,14 @@ typedef struct Reach {
 
 enum { MAX_PATCHES = 24 };
 
+// What the search of an SDF shape took.
+typedef struct SdfEffort {
+    uint32_t iterations, distance_queries;
+} SdfEffort;
+
 typedef struct PatchSet {
     uint32_t count;
+    SdfEffort effort;           // set only if a shape's type is SHAPE_SDF
     Patch patches[MAX_PATCHES]; // each with at least one point, as joy_collide gives them
     uint32_t parts_a[MAX_PATCHES], parts_b[MAX_PATCHES];
 } PatchSet;

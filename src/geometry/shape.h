@@ -6,12 +6,12 @@
 #include "joysim/shape.h"
 
 // These continue JoyShapeType, in place of JOY_SHAPE_SHARED. Saves hold them.
-enum { SHAPE_HULL = JOY_SHAPE_SHARED, SHAPE_COMPOUND, SHAPE_MESH, SHAPE_HEIGHTFIELD };
+enum { SHAPE_HULL = JOY_SHAPE_SHARED, SHAPE_COMPOUND, SHAPE_MESH, SHAPE_HEIGHTFIELD, SHAPE_SDF };
 
 // A core, swollen by a radius. The core of a box is the box and its radius is 0; a sphere's core
 // is a point, and a capsule's the segment of half length half_extents.y. A cylinder's half extents
 // are its radius, half height and radius, and its radius is 0. A plane has neither, and a shared
-// shape has only `scale` and `asset`.
+// shape has only `scale` and `asset`. A convex SDF shape has those, and is otherwise its primitive.
 typedef struct Shape {
     uint32_t type;
     JoyVec3 half_extents;
@@ -20,8 +20,12 @@ typedef struct Shape {
     const JoyShape *asset;
 } Shape;
 
-// Whether it is made of convex parts or triangles.
+// Whether it is made of convex parts, triangles or seeds.
 JOY_INLINE bool shape_has_parts(const Shape *shape) { return shape->type >= SHAPE_COMPOUND; }
+
+JOY_INLINE bool is_made_of_triangles(uint32_t type) {
+    return type == SHAPE_MESH || type == SHAPE_HEIGHTFIELD;
+}
 
 // Everything that a body needs to know of its shape, scale included. A plane's are all 0, and so
 // are the mass properties of a mesh or a heightfield.

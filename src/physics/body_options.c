@@ -64,7 +64,7 @@ static bool check_plane(JoyError *error, const JoyBodyOptions *options) {
 // Triangles enclose nothing, so they have no mass and two of them cannot collide.
 static bool check_triangles(JoyError *error, const JoyBodyOptions *options) {
     uint32_t type = options->shared->type;
-    if (joy_kind_of(options) != BODY_DYNAMIC || (type != SHAPE_MESH && type != SHAPE_HEIGHTFIELD)) {
+    if (joy_kind_of(options) != BODY_DYNAMIC || !is_made_of_triangles(type)) {
         return true;
     }
     joy_fail(

@@ -154,6 +154,7 @@ static bool collide_new_pairs(JoyWorld *world, float margin) {
 bool joy_update_contacts(JoyWorld *world) {
     float margin = contact_margin(world);
     uint32_t near_count = world->near_pairs.count;
+    world->sdf_effort = (SdfEffort){0};
     if (!update_manifolds(world, margin) || !update_near_pairs(world, near_count, margin)) {
         return false;
     }

@@ -85,7 +85,7 @@ JOY_INLINE Surface surface_of(const JoyWorld *world, const Body *body, uint32_t 
 // It can roll while its centre of mass rises and falls.
 static bool may_rock(const Body *body) {
     return body->kind == BODY_DYNAMIC &&
-           (body->flags & BODY_HAS_CENTRE || body->shape.type == SHAPE_COMPOUND);
+           (body->flags & BODY_HAS_CENTRE || body->shape.type >= SHAPE_COMPOUND);
 }
 
 static uint16_t traits_of(const JoyWorld *world, const Body *a, const Body *b) {
@@ -122,7 +122,9 @@ void joy_remake_manifold(const JoyWorld *world, const PatchSet *set, uint32_t in
     manifold->tolerance = float_min(RECYCLE_SHARE * least_half_width(a, b), CONTACT_MARGIN);
     if (a->joint_link != 0 || b->joint_link != 0 ||
         (patch->count < 3 && (may_rock(a) || may_rock(b)))) {
-        manifold->tolerance *= ROCKING_RECYCLE_SHARE;
+        manifold->tolerance *= b->shape.type == SHAPE_SDF && b->joint_link == 0
+                                   ? SDF_RECYCLE_SHARE
+                                   : ROCKING_RECYCLE_SHARE;
     }
     manifold->quaternion_a = pose_a->quaternion;
     manifold->quaternion_b = pose_b->quaternion;

@@ -8,6 +8,10 @@
 // parts from another, so such a pair always has this.
 static const float NO_GAP = -1e20f;
 
+// A point is lifted by at most this many times its height over the deepest, so one that is level
+// with that goes on bearing its load.
+static const float MOST_LIFT = 16.0f;
+
 // How far ahead a pair looks.
 typedef struct Outlook {
     float touch; // for its nearest point
@@ -21,7 +25,7 @@ typedef struct Outlook {
 static Outlook outlook_of(const JoyWorld *world, const Body *a, const Body *b) {
     const Envelope *envelope_a = &world->envelopes.items[a->motion];
     const Envelope *envelope_b = &world->envelopes.items[b->motion];
-    float width = least_half_width(a, b);
+    float width = a->motion ? float_min(foresight_of(a), foresight_of(b)) : foresight_of(b);
     float travel =
         vec3_length(vec3_sub(envelope_a->drift, envelope_b->drift)) + envelope_a->turning;
     if (a->kind == BODY_DYNAMIC) {
@@ -35,11 +39,7 @@ static Outlook outlook_of(const JoyWorld *world, const Body *a, const Body *b) {
 
 // False if the patch is of no use.
 static bool trim(Patch *patch, float closing, float margin, Outlook outlook) {
-    float least = FLT_MAX;
-    for (uint32_t i = 0; i < patch->count; i++) {
-        least = float_min(least, patch->separations[i]);
-    }
-    if (least > margin + float_min(closing, outlook.touch)) {
+    if (least_separation(patch) > margin + float_min(closing, outlook.touch)) {
         // Clipped points need not be the nearest of the whole shapes, so they prove no gap.
         patch->gap = NO_GAP;
         return false;
@@ -82,11 +82,30 @@ static void measure_from_centre(const Motion *motion, PatchSet *set) {
     }
 }
 
+// The solver takes each point along its tangent. Those just ahead of where a curved shape rolls
+// would then strike the ground, though their arcs lift them by (w x (w x r)) t^2 / 2. So all but
+// the deepest are given that lift, for the step and the one substep that the solver looks beyond
+// it.
+static void allow_for_rolling(const JoyWorld *world, const Motion *motion, PatchSet *set) {
+    const Settings *settings = &world->settings;
+    float time = settings->fixed_step * (1.0f + 1.0f / (float)settings->solver_substeps);
+    JoyVec3 turn = vec3_scale(motion->angular_velocity, time);
+    for (Patch *patch = set->patches; patch < set->patches + set->count; patch++) {
+        uint32_t deepest = deepest_point(patch);
+        JoyVec3 inward = vec3_cross(turn, vec3_cross(turn, patch->points[deepest]));
+        float lift = float_max(0.5f * vec3_dot(inward, patch->normal), 0.0f);
+        for (uint32_t k = 0; k < patch->count; k++) {
+            float height = patch->separations[k] - patch->separations[deepest];
+            patch->separations[k] += float_min(lift, MOST_LIFT * height);
+        }
+    }
+}
+
 static bool has_parts(const Body *a, const Body *b) {
     return a->shape.type >= SHAPE_COMPOUND || b->shape.type >= SHAPE_COMPOUND;
 }
 
-void joy_collide_pair(const JoyWorld *world, Pair pair, float margin, PatchSet *set) {
+void joy_collide_pair(JoyWorld *world, Pair pair, float margin, PatchSet *set) {
     const Body *a = &world->bodies.items[pair.slot_a];
     const Body *b = &world->bodies.items[pair.slot_b];
     Outlook outlook = outlook_of(world, a, b);
@@ -105,7 +124,13 @@ void joy_collide_pair(const JoyWorld *world, Pair pair, float margin, PatchSet *
 
     const Envelope *envelopes = world->envelopes.items;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < set->count; i++) {
+    if (a->shape.type == SHAPE_SDF || b->shape.type == SHAPE_SDF) {
+        // An impact may turn it toward any of its patches, and no sweep will make up for that.
+        kept = set->count;
+        world->sdf_effort.iterations += set->effort.iterations;
+        world->sdf_effort.distance_queries += set->effort.distance_queries;
+    }
+    for (uint32_t i = kept; i < set->count; i++) {
         Patch *patch = &set->patches[i];
         float closing =
             approach(&envelopes[pair.motion_a], &envelopes[pair.motion_b], patch->normal);
@@ -118,6 +143,9 @@ void joy_collide_pair(const JoyWorld *world, Pair pair, float margin, PatchSet *
     set->count = kept;
     if (kept > 0 && motion_of(world, b)->traits & TRAIT_OFF_CENTRE) {
         measure_from_centre(motion_of(world, b), set);
+    }
+    if (b->shape.type == SHAPE_SDF) {
+        allow_for_rolling(world, motion_of(world, b), set);
     }
 }
 

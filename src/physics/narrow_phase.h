@@ -11,9 +11,14 @@ JOY_INLINE float approach(const Envelope *a, const Envelope *b, JoyVec3 normal) 
 }
 
 // Gives the points that the step could bring into touch, measured from B's centre of mass.
-void joy_collide_pair(const JoyWorld *world, Pair pair, float margin, PatchSet *set);
+void joy_collide_pair(JoyWorld *world, Pair pair, float margin, PatchSet *set);
 
 // For a set that came back empty.
 NearPair joy_make_near_pair(const JoyWorld *world, Pair pair, const PatchSet *set);
+
+// The furthest that a moving body's contacts look ahead.
+static inline float foresight_of(const Body *body) {
+    return body->shape.type == SHAPE_SDF ? SDF_FORESIGHT * body->inner_radius : body->inner_radius;
+}
 
 #endif

@@ -144,7 +144,7 @@ static bool are_near(const JoyWorld *world, const Body *a, const Body *b) {
 }
 
 static bool can_be_cast(const Body *body) {
-    return body->shape.type != JOY_SHAPE_PLANE && body->shape.type <= SHAPE_COMPOUND;
+    return body->shape.type != JOY_SHAPE_PLANE && !is_made_of_triangles(body->shape.type);
 }
 
 // Retraces the step backward, from where the two are now. `which` is one of the two SENSES bits.

@@ -33,6 +33,9 @@ static const float RECYCLE_SHARE = 0.02f;
 // as it is out of date. There the limit is this much lower.
 static const float ROCKING_RECYCLE_SHARE = 0.03f;
 
+// An SDF shape costs more to collide, and rests about as well with this instead.
+static const float SDF_RECYCLE_SHARE = 0.2f;
+
 // Impulses carry over to a new manifold if its normal is within about 25 degrees of the old one.
 static const float WARM_START_COSINE = 0.9f;
 
@@ -80,6 +83,10 @@ enum { STEPS_BETWEEN_SLEEP_CHECKS = 8 };
 // A reported contact starts at this separation, and lasts until that one, m.
 static const float TOUCH_DISTANCE = 5e-4f;
 static const float RELEASE_DISTANCE = 5e-3f;
+
+// An SDF shape is often thin, and can get caught in another for good. So its contacts look ahead by
+// up to this many half widths, and a sweep is needed only for what goes beyond them.
+static const float SDF_FORESIGHT = 8.0f;
 
 // A body that goes further in a step than this share of its half width is swept.
 static const float FAST_SHARE = 0.5f;

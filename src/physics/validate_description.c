@@ -52,8 +52,9 @@ static JoyStatus validate_body(JoyWorld *world, uint32_t slot, JoyError *error) 
         const JoyShape *shared = (JoyShape *)joy_find_asset(&world->assets, body->asset);
         world->shapes.items[slot].shared = shared;
         if (body->motion >= world->motions.count || (body->motion == 0) != is_fixed ||
-            (body->asset ? !shared || shared->type != body->shape.type
-                         : body->shape.type >= JOY_SHAPE_SHARED)) {
+            (body->asset
+                 ? !shared || joy_scaled_shape(shared, body->shape.size).type != body->shape.type
+                 : body->shape.type >= JOY_SHAPE_SHARED)) {
             return joy_fail_damaged(error, "body %u has no valid shape or motion", slot);
         }
         JoyBodyOptions options = joy_options_of(world, body);

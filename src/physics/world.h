@@ -93,6 +93,7 @@ struct JoyWorld {
 
     // Derived.
     Census census;
+    SdfEffort sdf_effort; // of the last step
     JoyMap pair_set;
     JoyMap touch_places;
     JoyMap slots_by_key;
@@ -200,10 +201,13 @@ static inline const JoyPose *pose_of(const JoyWorld *world, const Body *body) {
 
 static inline Shape shape_of(const JoyWorld *world, const Body *body) {
     const BodyShape *shape = &body->shape;
-    return body->asset ? (Shape){.type = shape->type,
-                                 .scale = shape->size,
-                                 .asset = world->shapes.items[slot_of(world, body)].shared}
-                       : (Shape){shape->type, shape->size, shape->radius, {1.0f, 1.0f, 1.0f}, NULL};
+    if (body->asset) {
+        const JoyShape *shared = world->shapes.items[slot_of(world, body)].shared;
+        return shape->type < SHAPE_HULL
+                   ? joy_scaled_shape(shared, shape->size)
+                   : (Shape){.type = shape->type, .scale = shape->size, .asset = shared};
+    }
+    return (Shape){shape->type, shape->size, shape->radius, {1.0f, 1.0f, 1.0f}, NULL};
 }
 
 static inline Collider collider_of(const JoyWorld *world, const Body *body) {

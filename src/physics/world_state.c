@@ -134,6 +134,7 @@ static const JoyStateEntry ENTRIES[] = {
     {KIND_PRESENTATION, ARRAY(events), "EVNT", &EVENT_LAYOUT},
 
     {KIND_COPIED, ARRAY(fell_asleep)},
+    {KIND_COPIED, RECORD(sdf_effort)},
     {KIND_COPIED, ARRAY(touch_places.keys)},
     {KIND_COPIED, ARRAY(touch_places.values)},
     {KIND_COPIED, RECORD(touch_places.count)},

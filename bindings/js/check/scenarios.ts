@@ -1,5 +1,6 @@
 import type { Joysim } from '../index.js';
 import { entities } from './scenarios/entities.js';
+import { fields } from './scenarios/fields.js';
 import { heap } from './scenarios/heap.js';
 import { machines } from './scenarios/machines.js';
 import { maths } from './scenarios/maths.js';
@@ -24,6 +25,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   machines,
   rollback,
   ruin,
+  fields,
   entities,
   maths,
 };

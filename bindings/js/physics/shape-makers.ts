@@ -4,6 +4,7 @@ import {
   JOY_MAX_TRIANGLES,
   JoyPartOptions,
   type JoyStatus,
+  type Pointer,
 } from '../abi.generated.js';
 import { checkLimit, checkOptions, mustBe } from '../core/check.js';
 import { type Fields, flagged, writeBoolean, writeFloat, writeMask } from '../core/fields.js';
@@ -28,7 +29,6 @@ export interface MeshData {
 export interface PartOptions extends ShapeOptions, Placement, Surface {}
 
 const MESH_NAMES = { positions: true, indices: true };
-const MAX_CORNERS = 3 * JOY_MAX_TRIANGLES;
 
 const PART_FIELDS: Fields<PartOptions> = {
   ...PLACED_SHAPE_FIELDS,
@@ -65,23 +65,33 @@ export function createHull(heap: Heap, points: ArrayLike<number>): Shape {
   }
 }
 
+/** @internal Gives the address and the count of the positions, and then of the indices. */
+export function reserveMesh(
+  heap: Heap,
+  mesh: MeshData,
+  mostTriangles: number,
+): [Pointer, number, Pointer, number] {
+  checkOptions(mesh, MESH_NAMES, 'mesh');
+  const points = takePoints(heap, mesh.positions, 3 * mostTriangles, 'positions');
+  const { indices } = mesh;
+  const corners =
+    indices === undefined ? null : takeList(heap, indices, 3 * mostTriangles, 'indices');
+  return [
+    reserveFloats(heap, points),
+    points.length / 3,
+    corners ? reserveIndices(heap, corners) : 0,
+    corners ? corners.length : 0,
+  ];
+}
+
 /** @internal */
 export function createMesh(heap: Heap, mesh: MeshData): Shape {
   const { c, top, result, error } = heap;
-  checkOptions(mesh, MESH_NAMES, 'mesh');
-  const points = takePoints(heap, mesh.positions, MAX_CORNERS, 'positions');
-  const { indices } = mesh;
-  const corners = indices === undefined ? null : takeList(heap, indices, MAX_CORNERS, 'indices');
   try {
-    const status = c.joy_shape_create_mesh(
-      reserveFloats(heap, points),
-      points.length / 3,
-      corners ? reserveIndices(heap, corners) : 0,
-      corners ? corners.length : 0,
-      result,
-      error,
+    return adoptShape(
+      heap,
+      c.joy_shape_create_mesh(...reserveMesh(heap, mesh, JOY_MAX_TRIANGLES), result, error),
     );
-    return adoptShape(heap, status);
   } finally {
     heap.release(top);
   }

@@ -28,7 +28,7 @@ export interface ShapeOptions {
   radius?: number;
   /** Half of a cylinder, or of a capsule's straight part. Default 0.5. */
   halfHeight?: number;
-  /** Of a Shape: above 0, and for a compound the same along every axis. Default 1 each. */
+  /** Of a Shape: above 0, and for a compound or an SDF the same along every axis. Default 1 each. */
   scale?: Vec3Like;
 }
 

@@ -1,5 +1,5 @@
-import { JoyDebugLines, JoyDebugOptions, JoyVec3 } from '../abi.generated.js';
-import { type Fields, writeBoolean, writeFields } from '../core/fields.js';
+import { JoyDebugLines, JoyDebugOptions, JoySdfStatistics, JoyVec3 } from '../abi.generated.js';
+import { type Fields, readerAt, writeBoolean, writeFields } from '../core/fields.js';
 import { View } from '../core/view.js';
 import { WorldBackend } from './world-backend.js';
 
@@ -19,6 +19,18 @@ export interface DebugLines {
   readonly colors: Float32Array;
 }
 
+/** What the last fixed step did for the pairs of awake bodies of which one has an SDF shape. */
+export interface SdfCollisionStatistics {
+  /** Those that were near enough to be searched, or that kept their contacts. */
+  pairs: number;
+  /** Points. */
+  contacts: number;
+  /** Groups of seeds that the searches opened. Kept contacts and convex shapes need no search. */
+  iterations: number;
+  /** Points at which the searches read a field. */
+  distanceQueries: number;
+}
+
 const LINE_FLOATS = (2 * JoyVec3.SIZE) / 4;
 
 const FIELDS: Fields<DebugOptions> = {
@@ -27,11 +39,23 @@ const FIELDS: Fields<DebugOptions> = {
   joints: [writeBoolean, JoyDebugOptions.joints],
 };
 
-/** A wire picture of a PhysicsWorld. */
+/** A wire picture of a PhysicsWorld, and counts of its work. */
 export class WorldDebug extends WorldBackend {
   readonly #positions = new View<Float32Array>(Float32Array);
   readonly #colors = new View<Float32Array>(Float32Array);
   #lines: DebugLines | undefined;
+
+  get sdfCollisionStatistics(): SdfCollisionStatistics {
+    const { heap } = this;
+    heap.c.joy_world_sdf_statistics(heap.result, this.pointer);
+    const { unsigned } = readerAt(heap, heap.result);
+    return {
+      pairs: unsigned(JoySdfStatistics.pairs),
+      contacts: unsigned(JoySdfStatistics.contacts),
+      iterations: unsigned(JoySdfStatistics.iterations),
+      distanceQueries: unsigned(JoySdfStatistics.distance_queries),
+    };
+  }
 
   /**
    * Draws the world as the last step or change left it, and changes nothing. The arrays are views

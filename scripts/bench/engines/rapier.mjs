@@ -1,5 +1,5 @@
 // rapier: the SIMD build. rapier-det: the cross-platform deterministic build, which has no SIMD.
-// rapier-world: the SIMD build stepped through World.step() (see step below).
+// rapier-world: the SIMD build stepped through World.step() (see stepPipeline below).
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
@@ -41,6 +41,24 @@ function collider({ ColliderDesc }, shape) {
   }
 }
 
+// World.step() is this public call plus a JS walk over every body and collider, which only soft bodies
+// need. The peer is measured at its best, without that walk.
+export function stepPipeline(world) {
+  world.physicsPipeline.step(
+    world.gravity,
+    world.integrationParameters,
+    world.islands,
+    world.broadPhase,
+    world.narrowPhase,
+    world.bodies,
+    world.colliders,
+    world.softBodies,
+    world.impulseJoints,
+    world.multibodyJoints,
+    world.ccdSolver,
+  );
+}
+
 function create(R, scene, viaWorld) {
   let world = new R.World(vec(scene.gravity));
   world.timestep = scene.dt;
@@ -74,26 +92,7 @@ function create(R, scene, viaWorld) {
     ray = new R.Ray({ ...p }, { ...p });
   let saved, level;
   return {
-    // World.step() is this public call plus a JS walk over every body and collider, which only
-    // soft bodies need. The peer is measured at its best, without that walk.
-    step() {
-      if (viaWorld) {
-        return world.step();
-      }
-      world.physicsPipeline.step(
-        world.gravity,
-        world.integrationParameters,
-        world.islands,
-        world.broadPhase,
-        world.narrowPhase,
-        world.bodies,
-        world.colliders,
-        world.softBodies,
-        world.impulseJoints,
-        world.multibodyJoints,
-        world.ccdSolver,
-      );
-    },
+    step: () => (viaWorld ? world.step() : stepPipeline(world)),
     readPoses(out) {
       for (let i = 0, o = 0; i < bodies.length; i++, o += 7) {
         bodies[i].translation(p);

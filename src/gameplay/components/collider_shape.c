@@ -4,9 +4,11 @@
 
 #include "core/memory.h"
 #include "gameplay/components/record.h"
+#include "joysim/sdf.h"
 
-static const char *const FORM_NAMES[FORM_COUNT] = {
-    "box", "sphere", "plane", "capsule", "cylinder", "hull", "compound", "mesh", "heightfield"};
+static const char *const FORM_NAMES[FORM_COUNT] = {"box",         "sphere", "plane",    "capsule",
+                                                   "cylinder",    "hull",   "compound", "mesh",
+                                                   "heightfield", "sdf"};
 
 static const uint8_t SHAPE_OF_FORM[FORM_HULL] = {JOY_SHAPE_BOX, JOY_SHAPE_SPHERE, JOY_SHAPE_PLANE,
                                                  JOY_SHAPE_CAPSULE, JOY_SHAPE_CYLINDER};
@@ -23,6 +25,19 @@ static const RecordField PART_FIELDS[] = {
     {"category", RECORD_BITS, AT(category), AT(has_category)},
     {"mask", RECORD_BITS, AT(mask), AT(has_mask)},
     {"sensor", RECORD_FLAG, AT(sensor)},
+    {0},
+};
+
+// In the order of JoySdfType.
+static const char *const SDF_NAMES[] = {"box", "sphere", "capsule", "cylinder", "torus"};
+
+#define IN_SDF(member) offsetof(JoySdfPrimitive, member)
+static const RecordField SDF_FIELDS[] = {
+    {"halfExtents", RECORD_VECTOR, IN_SDF(half_extents)},
+    {"radius", RECORD_FLOAT, IN_SDF(radius)},
+    {"halfHeight", RECORD_FLOAT, IN_SDF(half_height)},
+    {"majorRadius", RECORD_FLOAT, IN_SDF(major_radius)},
+    {"minorRadius", RECORD_FLOAT, IN_SDF(minor_radius)},
     {0},
 };
 
@@ -121,6 +136,21 @@ static bool create_heightfield(const cJSON *record, JoyShape **shape, JoyError *
     return made;
 }
 
+static bool create_sdf(const cJSON *record, JoyShape **shape, JoyError *error) {
+    const cJSON *given = joy_record_field(record, "sdf");
+    JoySdfPrimitive primitive = joy_sdf_primitive_defaults();
+    uint32_t type = 0;
+    if (!joy_json_expect(error, "sdf", given, cJSON_IsObject(given), "an object")) {
+        return false;
+    }
+    bool is_read =
+        joy_record_read_choice(given, "shape", SDF_NAMES, JOY_SDF_TORUS + 1, &type, error) &&
+        joy_record_read_all(given, SDF_FIELDS, &primitive, error);
+    primitive.shape = type;
+    return (is_read && joy_shape_create_sdf(&primitive, shape, error) == JOY_OK) ||
+           joy_record_fail_inside("sdf", error);
+}
+
 static bool read_part(const cJSON *record, JoyPartOptions *part, JoyError *error) {
     uint32_t choice = 0;
     JoyBodyOptions sizes = joy_body_defaults();
@@ -191,6 +221,8 @@ bool joy_read_collider_shape(const cJSON *record, ColliderForm form, JoyBodyOpti
         return create_mesh(record, &body->shared, error);
     case FORM_HEIGHTFIELD:
         return create_heightfield(record, &body->shared, error);
+    case FORM_SDF:
+        return create_sdf(record, &body->shared, error);
     default:
         return true;
     }
@@ -201,7 +233,7 @@ bool joy_read_collider_form(const cJSON *record, uint32_t count, uint32_t *form,
 }
 
 bool joy_check_collider_scale(ColliderForm form, JoyVec3 scale, JoyError *error) {
-    bool is_rigid = form == FORM_SPHERE || form == FORM_COMPOUND;
+    bool is_rigid = form == FORM_SPHERE || form == FORM_COMPOUND || form == FORM_SDF;
     return !(is_rigid || form == FORM_CAPSULE || form == FORM_CYLINDER) ||
            joy_record_check_even_scale(scale, is_rigid, FORM_NAMES[form], error);
 }

@@ -16,6 +16,7 @@ typedef enum ColliderForm {
     FORM_COMPOUND,
     FORM_MESH,
     FORM_HEIGHTFIELD,
+    FORM_SDF,
     FORM_COUNT,
 } ColliderForm;
 

@@ -59,10 +59,18 @@ static const char COLLIDER[] = JSON_TEXT({"type":"collider","label":"Collider","
         {"id":"collider.platform","label":"Moving platform","data":{"shape":"box","halfExtents":[1,0.1,1],"kinematic":true}},
         {"id":"collider.hull","label":"Wedge","data":{"shape":"hull","points":[-1,0,-1,1,0,-1,-1,0,1,1,0,1,-1,1,1,1,1,1]}},
         {"id":"collider.compound","label":"Mallet","data":{"shape":"compound","parts":[{"shape":"capsule","radius":0.1},{"shape":"box","halfExtents":[0.4,0.2,0.2],"position":[0,0.6,0]}]}},
+        {"id":"collider.ring","label":"Ring","data":{"shape":"sdf","sdf":{"shape":"torus"}}},
         {"id":"collider.mesh","label":"Triangles","data":{"shape":"mesh","positions":[-1,0,-1,1,0,-1,-1,0,1,1,0,1],"indices":[0,2,1,1,2,3]}},
         {"id":"collider.heightfield","label":"Mound","data":{"shape":"heightfield","spacing":[1,1],"columns":3,"rows":3,"heights":[0,0,0,0,0.5,0,0,0,0]}}],
     "fields":[
-        {"name":"shape","kind":"choice","choices":["box","sphere","plane","capsule","cylinder","hull","compound","mesh","heightfield"],"default":"box"},
+        {"name":"shape","kind":"choice","choices":["box","sphere","plane","capsule","cylinder","hull","compound","mesh","heightfield","sdf"],"default":"box"},
+        {"name":"sdf","kind":"record","label":"distance field","required":true,"when":{"field":"shape","equals":["sdf"]},"fields":[
+            {"name":"shape","kind":"choice","choices":["box","sphere","capsule","cylinder","torus"],"required":true},
+            {"name":"halfExtents","kind":"vector3","label":"half size","unit":"m","min":0,"minExclusive":true,"default":[0.5,0.5,0.5],"when":{"field":"shape","equals":["box"]}},
+            {"name":"radius","kind":"number","unit":"m","min":0,"minExclusive":true,"default":0.5,"when":{"field":"shape","equals":["sphere","capsule","cylinder"]}},
+            {"name":"halfHeight","kind":"number","label":"half height","unit":"m","min":0,"default":0.5,"when":{"field":"shape","equals":["capsule","cylinder"]}},
+            {"name":"majorRadius","kind":"number","label":"radius of the ring","unit":"m","min":0,"minExclusive":true,"default":0.5,"when":{"field":"shape","equals":["torus"]}},
+            {"name":"minorRadius","kind":"number","label":"radius of the tube","unit":"m","min":0,"minExclusive":true,"default":0.15,"when":{"field":"shape","equals":["torus"]}}]},
         {"name":"parts","kind":"list","required":true,"when":{"field":"shape","equals":["compound"]},"items":[
             {"name":"shape","kind":"choice","choices":["box","sphere","capsule","cylinder","hull"],"default":"box"},);
 

@@ -1,6 +1,7 @@
 // Contacts between any two shapes. They are found in A's space, about each part of B in turn.
 #include "geometry/parts/patch_set.h"
 #include "geometry/parts/triangle_contact.h"
+#include "geometry/sdf/queries.h"
 
 // Points of a joined patch are told apart at this share of the visitor's least width.
 static const float TOLERANCE_SHARE = 5e-4f;
@@ -204,7 +205,9 @@ JOY_NOINLINE void collide_assemblies(const Collider *a, const Collider *b, Reach
 
 void joy_collide_parts(const Collider *a, const Collider *b, const Reach *reach, PatchSet *set) {
     set->count = 0;
-    if (shape_has_parts(&a->shape) || shape_has_parts(&b->shape)) {
+    if (either_is_sdf(a, b)) {
+        joy_collide_sdf(a, b, reach, set);
+    } else if (shape_has_parts(&a->shape) || shape_has_parts(&b->shape)) {
         collide_assemblies(a, b, *reach, set);
     } else if (surfaces_count(a->surface, b->surface, PARTS_SOLID)) {
         joy_collide(&a->shape, &a->pose, &b->shape, &b->pose, reach->most, &set->patches[0]);

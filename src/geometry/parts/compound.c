@@ -47,7 +47,7 @@ static void destroy(JoyAsset *asset) {
 }
 
 static bool check_kind(JoyError *error, const JoyPartOptions *part) {
-    static const char *const NAMES[] = {"compound", "mesh", "heightfield"};
+    static const char *const NAMES[] = {"compound", "mesh", "heightfield", "distance field"};
     const char *given = part->shape == JOY_SHAPE_PLANE ? "plane" : NULL;
     if (part->shape == JOY_SHAPE_SHARED && part->shared && part->shared->type != SHAPE_HULL) {
         given = NAMES[part->shared->type - SHAPE_COMPOUND];

@@ -127,7 +127,7 @@ static bool place_triangles(Mesh *mesh, Tree *tree) {
         JoyVec3 c = *mesh_position(mesh, first + 2);
         Aabb box = {vec3_min(vec3_min(a, b), c), vec3_max(vec3_max(a, b), c)};
         double cross[3];
-        double squared = precise_cross(vec3_sub(b, a), vec3_sub(c, a), cross);
+        double squared = cross_in_doubles(vec3_sub(b, a), vec3_sub(c, a), cross);
         if (squared > 0.0) {
             joy_tree_place(tree, first / 3, box);
         }

@@ -38,21 +38,14 @@ static bool can_join(const PatchCollector *collector, uint32_t place, const Patc
            fabsf(least_separation(old) - least_separation(patch)) <= step;
 }
 
-static void settle_patch(PatchCollector *collector, uint32_t place) {
-    enum { MOST = MAX_PATCH_POINTS + MAX_EXTRA_POINTS };
-    Patch *patch = &collector->set->patches[place];
-    ExtraPoint points[MOST];
-    uint32_t count = 0;
-    for (; count < patch->count; count++) {
-        points[count] = (ExtraPoint){patch->points[count], patch->separations[count]};
+uint32_t joy_list_points(const Patch *patch, ExtraPoint *points) {
+    for (uint32_t k = 0; k < patch->count; k++) {
+        points[k] = (ExtraPoint){patch->points[k], patch->separations[k]};
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < collector->extra_count; i++) {
-        ExtraPoint extra = collector->extras[i];
-        *(extra.place == place ? &points[count++] : &collector->extras[kept++]) = extra;
-    }
-    collector->extra_count = kept;
+    return patch->count;
+}
 
+void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance, Patch *patch) {
     // As the shape tips about the deepest point, the next to touch is the one with most leverage
     // for its height. So each counts as that much nearer, lest high points crowd out those that
     // bear.
@@ -60,11 +53,11 @@ static void settle_patch(PatchCollector *collector, uint32_t place) {
     for (uint32_t i = 1; i < count; i++) {
         deepest = points[i].separation < deepest->separation ? &points[i] : deepest;
     }
-    float level = LEVEL_TOLERANCES * collector->tolerance + FLT_MIN;
+    float level = LEVEL_TOLERANCES * tolerance + FLT_MIN;
     JoyVec3 u = vec3_perpendicular(patch->normal);
     JoyVec3 v = vec3_cross(patch->normal, u);
     uint32_t group_count = (count + 3) / 4;
-    float lanes[MOST / 4][3][4];
+    float lanes[MAX_CHOICE / 4][3][4];
     for (uint32_t i = 0; i < 4 * group_count; i++) {
         const ExtraPoint *spot = i < count ? &points[i] : deepest;
         JoyVec3 arm = vec3_scale(vec3_sub(spot->point, deepest->point),
@@ -73,10 +66,10 @@ static void settle_patch(PatchCollector *collector, uint32_t place) {
         lanes[i / 4][1][i % 4] = vec3_dot(arm, v);
         lanes[i / 4][2][i % 4] = i < count ? spot->separation : NO_SPOT;
     }
-    Spots groups[MOST / 4];
+    Spots groups[MAX_CHOICE / 4];
     memcpy(groups, lanes, group_count * sizeof *groups);
     SpotBasis flat = {wide_zero(), wide_make(1, 0, 0, 0), wide_make(0, 1, 0, 0), wide_zero()};
-    joy_reduce_spots(groups, (int)group_count, &flat, FLT_MAX, collector->tolerance, patch);
+    joy_reduce_spots(groups, (int)group_count, &flat, FLT_MAX, tolerance, patch);
     // The reduction gave (u, v, 0). Each is traded for the point that it came from.
     for (uint32_t k = 0; k < patch->count; k++) {
         uint32_t i = 0;
@@ -87,6 +80,19 @@ static void settle_patch(PatchCollector *collector, uint32_t place) {
         }
         patch->points[k] = points[i].point;
     }
+}
+
+static void settle_patch(PatchCollector *collector, uint32_t place) {
+    Patch *patch = &collector->set->patches[place];
+    ExtraPoint points[MAX_CHOICE];
+    uint32_t count = joy_list_points(patch, points);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < collector->extra_count; i++) {
+        ExtraPoint extra = collector->extras[i];
+        *(extra.place == place ? &points[count++] : &collector->extras[kept++]) = extra;
+    }
+    collector->extra_count = kept;
+    joy_choose_points(points, count, collector->tolerance, patch);
 }
 
 void joy_settle_patches(PatchCollector *collector) {
@@ -128,7 +134,10 @@ static void join(PatchCollector *collector, uint32_t place, const Patch *patch) 
     }
 }
 
-static uint32_t shallowest_patch(const PatchSet *set) {
+uint32_t joy_place_for_patch(PatchSet *set, const Patch *patch) {
+    if (set->count < MAX_PATCHES) {
+        return set->count++;
+    }
     uint32_t shallowest = 0;
     float most = -FLT_MAX;
     for (uint32_t i = 0; i < set->count; i++) {
@@ -136,7 +145,7 @@ static uint32_t shallowest_patch(const PatchSet *set) {
         shallowest = separation > most ? i : shallowest;
         most = float_max(most, separation);
     }
-    return shallowest;
+    return least_separation(patch) < most ? shallowest : NO_INDEX;
 }
 
 void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t family,
@@ -148,15 +157,12 @@ void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t f
             return;
         }
     }
-    uint32_t place = set->count;
-    if (place < MAX_PATCHES) {
-        set->count++;
-    } else {
+    if (set->count == MAX_PATCHES) {
         joy_settle_patches(collector);
-        place = shallowest_patch(set);
-        if (least_separation(patch) >= least_separation(&set->patches[place])) {
-            return;
-        }
+    }
+    uint32_t place = joy_place_for_patch(set, patch);
+    if (place == NO_INDEX) {
+        return;
     }
     set->patches[place] = *patch;
     set->parts_a[place] = part_a;

@@ -8,7 +8,7 @@
 enum { FAMILY_FIRM, FAMILY_LOOSE, FAMILY_SOLID };
 
 // Points that do not fit in their patch wait, so that its four are chosen from as many as can be.
-enum { MAX_EXTRA_POINTS = 60 };
+enum { MAX_EXTRA_POINTS = 60, MAX_CHOICE = MAX_PATCH_POINTS + MAX_EXTRA_POINTS };
 
 typedef struct ExtraPoint {
     JoyVec3 point;
@@ -25,6 +25,16 @@ typedef struct PatchCollector {
     uint32_t extra_count;
     ExtraPoint extras[MAX_EXTRA_POINTS];
 } PatchCollector;
+
+// Writes the patch's points, and gives their count.
+uint32_t joy_list_points(const Patch *patch, ExtraPoint *points);
+
+// Gives a patch that has its normal the best four of up to MAX_CHOICE points.
+void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance, Patch *patch);
+
+// A new place in the set, or else that of its shallowest patch, unless this one is no deeper: then
+// NO_INDEX.
+uint32_t joy_place_for_patch(PatchSet *set, const Patch *patch);
 
 // The patch has at least one point.
 void joy_collect_patch(PatchCollector *collector, const Patch *patch, uint32_t family,

@@ -1,6 +1,7 @@
 // Overlaps, shape casts, closest points and outlines for any shape. The work is done in the space
 // of the shape that is searched, and measured from the thing that searches it.
 #include "geometry/parts/triangle_contact.h"
+#include "geometry/sdf/queries.h"
 
 static Convex convex_of(const Piece *piece, JoyVec3 origin) {
     if (!piece->is_triangle) {
@@ -68,6 +69,9 @@ static bool is_clear_of_target(Overlap *overlap) {
 }
 
 bool joy_overlap_parts(const Collider *a, const Collider *b, uint32_t which) {
+    if (either_is_sdf(a, b)) {
+        return joy_overlap_sdf(a, b, which);
+    }
     if ((is_scenery(&a->shape) && is_scenery(&b->shape)) || !may_count(a, b, which)) {
         return false;
     }
@@ -175,6 +179,9 @@ bool joy_cast_parts(const Collider *moving, JoyVec3 direction, float limit, cons
     if (!may_count(moving, target, which)) {
         return false;
     }
+    if (either_is_sdf(moving, target)) {
+        return joy_cast_sdf(moving, direction, limit, target, which, inside_hits, hit);
+    }
     Cast cast = {.target = target,
                  .direction = quat_unrotate(target->pose.quaternion, direction),
                  .limit = limit,
@@ -197,6 +204,9 @@ bool joy_closest_point_parts(const Collider *target, JoyVec3 point, float limit,
     if (target->shape.type != SHAPE_COMPOUND &&
         !surface_is_sought(target->surface, mask, include_sensors)) {
         return false;
+    }
+    if (target->shape.type == SHAPE_SDF) {
+        return joy_closest_point_sdf(target, point, limit, hit);
     }
     static const Shape DOT = {.type = JOY_SHAPE_SPHERE, .scale = {1.0f, 1.0f, 1.0f}};
     const Convex dot = {&DOT, {VEC3_ZERO, QUAT_IDENTITY}};
@@ -223,8 +233,7 @@ bool joy_closest_point_parts(const Collider *target, JoyVec3 point, float limit,
     return true;
 }
 
-// Of the triangles that share a side, the one with the lowest number draws it.
-static bool draws_side(const Shape *shape, const Triangle *triangle, uint32_t side) {
+bool joy_side_is_first(const Shape *shape, const Triangle *triangle, uint32_t side) {
     if (shape->type == SHAPE_MESH) {
         return !is_sliver(shape, triangle->part) &&
                joy_mesh_side_is_first(shape, triangle->part, side);
@@ -237,8 +246,28 @@ static bool draws_side(const Shape *shape, const Triangle *triangle, uint32_t si
     return side == 1 || (side == 0 && cell % (field->columns - 1) == 0);
 }
 
+typedef struct Pen {
+    JoyPose pose;
+    void (*line)(void *context, JoyVec3 from, JoyVec3 to);
+    void *context;
+} Pen;
+
+// Its neighbours draw the other two sides, or most of them do.
+static void draw_square(void *context, const JoyVec3 corners[4]) {
+    const Pen *pen = context;
+    for (int i = 1; i < 4; i += 2) {
+        pen->line(pen->context, pose_point(pen->pose, corners[0]),
+                  pose_point(pen->pose, corners[i]));
+    }
+}
+
 void joy_outline(const Collider *collider, void (*line)(void *context, JoyVec3 from, JoyVec3 to),
                  void *context) {
+    if (collider->shape.type == SHAPE_SDF) {
+        joy_skin_sdf(&collider->shape, assembly_bounds(&collider->shape), FLT_MAX, draw_square,
+                     &(Pen){collider->pose, line, context});
+        return;
+    }
     PartWalk walk;
     joy_walk_begin(&walk, &collider->shape, &PROBE_EVERYTHING, 0.0f);
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {
@@ -248,7 +277,7 @@ void joy_outline(const Collider *collider, void (*line)(void *context, JoyVec3 f
         }
         const JoyVec3 *corners = piece.triangle.corners;
         for (uint32_t side = 0; side < 3; side++) {
-            if (draws_side(&collider->shape, &piece.triangle, side)) {
+            if (joy_side_is_first(&collider->shape, &piece.triangle, side)) {
                 line(context, pose_point(collider->pose, corners[side]),
                      pose_point(collider->pose, corners[(side + 1) % 3]));
             }

@@ -1,5 +1,6 @@
 // Rays against any shape.
 #include "geometry/parts/walk.h"
+#include "geometry/sdf/queries.h"
 
 // A ray in the target's space, with two directions across it.
 typedef struct Sight {
@@ -82,6 +83,9 @@ bool joy_cast_ray_parts(const Collider *target, const Ray *ray, uint32_t mask, b
     if (target->shape.type != SHAPE_COMPOUND &&
         !surface_is_sought(target->surface, mask, include_sensors)) {
         return false;
+    }
+    if (target->shape.type == SHAPE_SDF) {
+        return joy_cast_ray_sdf(target, ray, inside_hits, hit);
     }
     if (shape_has_parts(&target->shape)) {
         return cast_at_assembly(target, ray, mask, include_sensors, inside_hits, hit);

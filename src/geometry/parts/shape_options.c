@@ -68,9 +68,7 @@ Shape joy_shape_of_options(ShapeOptions options) {
     case JOY_SHAPE_PLANE:
         break;
     case JOY_SHAPE_SHARED:
-        shape.type = options.shared->type;
-        shape.scale = options.scale;
-        shape.asset = options.shared;
+        shape = joy_scaled_shape(options.shared, options.scale);
         break;
     }
     return shape;

@@ -4,6 +4,7 @@
 #include "geometry/convex.h"
 #include "geometry/parts/compound.h"
 #include "geometry/parts/triangles.h"
+#include "geometry/sdf/sdf.h"
 #include "geometry/shape_options.h"
 
 void joy_shape_retain(JoyShape *shape) { asset_retain((JoyAsset *)shape); }
@@ -16,9 +17,10 @@ void joy_measure_shape(const Shape *shape, ShapeMeasures *measures) {
         return;
     }
     *measures = (ShapeMeasures){.principal_axes = QUAT_IDENTITY};
-    if (shape->type == SHAPE_COMPOUND) {
+    if (!is_made_of_triangles(shape->type)) {
         float scale = shape->scale.x;
-        *measures = compound_of(shape)->measures;
+        *measures =
+            shape->type == SHAPE_SDF ? sdf_of(shape)->measures : compound_of(shape)->measures;
         measures->inner_radius *= scale;
         measures->volume *= (double)scale * scale * scale;
         measures->centre = vec3_scale(measures->centre, scale);
@@ -27,12 +29,13 @@ void joy_measure_shape(const Shape *shape, ShapeMeasures *measures) {
     measures->core_box = assembly_bounds(shape);
 }
 
-static Shape unscaled(const JoyShape *shape) {
-    return (Shape){.type = shape->type, .scale = {1.0f, 1.0f, 1.0f}, .asset = shape};
+Shape joy_scaled_shape(const JoyShape *shape, JoyVec3 scale) {
+    return shape->type == SHAPE_SDF ? joy_scaled_sdf(shape, scale)
+                                    : (Shape){.type = shape->type, .scale = scale, .asset = shape};
 }
 
 double joy_shape_enclosed_volume(const JoyShape *shape) {
-    Shape whole = unscaled(shape);
+    Shape whole = joy_scaled_shape(shape, vec3_splat(1.0f));
     ShapeMeasures measures;
     joy_measure_shape(&whole, &measures);
     return measures.volume;
@@ -48,13 +51,14 @@ static bool check_axis(JoyError *error, float scale, float shortest, float longe
 }
 
 bool joy_check_shape_scale(JoyError *error, const JoyShape *shape, JoyVec3 scale) {
-    Shape whole = unscaled(shape);
+    Shape whole = joy_scaled_shape(shape, vec3_splat(1.0f));
     ShapeMeasures measures;
     joy_measure_shape(&whole, &measures);
     JoyVec3 longest = vec3_max(vec3_abs(measures.core_box.min), vec3_abs(measures.core_box.max));
     JoyVec3 shortest = vec3_splat(measures.inner_radius);
-    if (shape->type == SHAPE_COMPOUND) {
-        longest = vec3_splat(largest_component(longest));
+    bool is_rigid = shape->type == SHAPE_COMPOUND || shape->type == SHAPE_SDF;
+    if (is_rigid) {
+        longest = vec3_splat(largest_component(longest) + measures.radius);
     } else if (shape->type == SHAPE_MESH) {
         shortest = vec3_splat(largest_component(longest));
     } else if (shape->type == SHAPE_HEIGHTFIELD) {
@@ -65,9 +69,10 @@ bool joy_check_shape_scale(JoyError *error, const JoyShape *shape, JoyVec3 scale
         !check_axis(error, scale.z, shortest.z, longest.z)) {
         return false;
     }
-    if (shape->type == SHAPE_COMPOUND && (scale.x != scale.y || scale.x != scale.z)) {
+    if (is_rigid && (scale.x != scale.y || scale.x != scale.z)) {
         joy_fail(error, JOY_INVALID_ARGUMENT, "scale",
-                 "must be the same along every axis for a compound, got [%s, %s, %s]",
+                 "must be the same along every axis for %s, got [%s, %s, %s]",
+                 shape->type == SHAPE_SDF ? "an SDF shape" : "a compound",
                  joy_float_text(scale.x).text, joy_float_text(scale.y).text,
                  joy_float_text(scale.z).text);
         return false;
@@ -90,6 +95,8 @@ static JoyStatus read_kind(const uint8_t *data, size_t size, JoyShape **shape, J
         return joy_mesh_read(data, size, shape, error);
     case SHAPE_HEIGHTFIELD:
         return joy_heightfield_read(data, size, shape, error);
+    case SHAPE_SDF:
+        return joy_sdf_read(data, size, shape, error);
     default:
         return joy_fail(error, JOY_INVALID_ARGUMENT, "type", "must be a known one, got %u", type);
     }

@@ -29,20 +29,4 @@ void joy_touch_triangle(const Shape *surface, const Triangle *triangle, uint32_t
 bool joy_confirm_triangle_hit(const Shape *surface, const Triangle *triangle,
                               const Visitor *visitor, JoyVec3 direction, JoyVec3 *normal);
 
-JOY_INLINE uint32_t deepest_point(const Patch *patch) {
-    uint32_t deepest = 0;
-    for (uint32_t i = 1; i < patch->count; i++) {
-        deepest = patch->separations[i] < patch->separations[deepest] ? i : deepest;
-    }
-    return deepest;
-}
-
-JOY_INLINE float least_separation(const Patch *patch) {
-    float least = FLT_MAX;
-    for (uint32_t i = 0; i < patch->count; i++) {
-        least = float_min(least, patch->separations[i]);
-    }
-    return least;
-}
-
 #endif

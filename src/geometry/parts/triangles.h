@@ -214,8 +214,16 @@ void joy_heightfield_wings(const Shape *shape, const Triangle *triangle, uint32_
 // Whether no triangle with a lower number is known to have the side that starts at this corner.
 bool joy_mesh_side_is_first(const Shape *shape, uint32_t part, uint32_t corner);
 
+// The same for a mesh or a heightfield. It is false for all sides of a sliver.
+bool joy_side_is_first(const Shape *shape, const Triangle *triangle, uint32_t side);
+
+// The unit vector from a side into the triangle that has this spoke. `along` is the side's own.
+JOY_INLINE JoyVec3 wing_across(JoyVec3 along, JoyVec3 spoke) {
+    return vec3_unit_or(vec3_add_scaled(spoke, along, -vec3_dot(spoke, along)), VEC3_ZERO);
+}
+
 // Sets a x b, and gives its squared length. Doubles keep it right for thin triangles.
-JOY_INLINE double precise_cross(JoyVec3 a, JoyVec3 b, double cross[3]) {
+JOY_INLINE double cross_in_doubles(JoyVec3 a, JoyVec3 b, double cross[3]) {
     cross[0] = (double)a.y * b.z - (double)a.z * b.y;
     cross[1] = (double)a.z * b.x - (double)a.x * b.z;
     cross[2] = (double)a.x * b.y - (double)a.y * b.x;
@@ -225,7 +233,7 @@ JOY_INLINE double precise_cross(JoyVec3 a, JoyVec3 b, double cross[3]) {
 // The unit vector along a x b, or false if they are parallel.
 JOY_INLINE bool unit_cross(JoyVec3 a, JoyVec3 b, JoyVec3 *normal) {
     double cross[3];
-    double squared = precise_cross(a, b, cross);
+    double squared = cross_in_doubles(a, b, cross);
     if (squared == 0.0) {
         return false;
     }

@@ -242,7 +242,7 @@ JoyStatus joy_load_characters(JoyWorld *world, JoyError *error) {
         const Body *body =
             character->slot < world->bodies.count ? &world->bodies.items[character->slot] : NULL;
         if (!body || body->kind != BODY_KINEMATIC || body->shape.type != JOY_SHAPE_CAPSULE ||
-            body->has_sensor || body->serial <= last_serial) {
+            body->asset || body->has_sensor || body->serial <= last_serial) {
             return joy_fail_damaged(error, "character %u has no capsule of its own", i);
         }
         if (!check_record(error, character, body)) {

@@ -1,6 +1,7 @@
 // Finding a character's obstacles, and foreseeing where this step takes them.
 #include "core/sort.h"
 #include "geometry/parts/walk.h"
+#include "geometry/sdf/queries.h"
 #include "joysim/math.h"
 #include "physics/broad_phase.h"
 #include "physics/character/character.h"
@@ -153,6 +154,22 @@ static void add_solid(Surroundings *around, Owner owner, const Shape *shape, Joy
     }
 }
 
+typedef struct Skin {
+    Surroundings *around;
+    Owner owner;
+    JoyPose pose;
+} Skin;
+
+static void add_square(void *context, const JoyVec3 corners[4]) {
+    const Skin *skin = context;
+    JoyVec3 c[4];
+    for (int k = 0; k < 4; k++) {
+        c[k] = pose_point(skin->pose, corners[k]);
+    }
+    add_triangle(skin->around, skin->owner, c, VEC3_ZERO);
+    add_triangle(skin->around, skin->owner, (JoyVec3[]){c[2], c[3], c[0]}, VEC3_ZERO);
+}
+
 static void add_body(Surroundings *around, const Body *body) {
     Collider collider = collider_of(around->world, body);
     collider.pose.position = vec3_sub(collider.pose.position, around->origin);
@@ -171,6 +188,11 @@ static void add_body(Surroundings *around, const Body *body) {
     JoyVec3 origin = frame_into(axes, vec3_negate(collider.pose.position));
     JoyVec3 terrain_up = collider.shape.type == SHAPE_HEIGHTFIELD ? axes.y : VEC3_ZERO;
     probe = joy_probe_for(&region, &collider, 0.0f);
+    if (collider.shape.type == SHAPE_SDF) {
+        joy_skin_sdf(&collider.shape, aabb_around(probe.centre, probe.half_extents),
+                     0.5f * around->reach, add_square, &(Skin){around, owner, collider.pose});
+        return;
+    }
     PartWalk walk;
     joy_walk_begin(&walk, &collider.shape, &probe, 0.0f);
     for (Piece piece; joy_walk_next(&walk, 0.0f, &piece);) {

@@ -27,9 +27,9 @@ bool joy_place_query_shape(Search *search, const JoyQueryShape *shape, Collider 
                    {shape->position, joy_placement_turn(shape->rotation, shape->quaternion)},
                    {.category = UINT32_MAX, .mask = search->options.mask}};
     uint32_t type = collider->shape.type;
-    if (type == JOY_SHAPE_PLANE || type > SHAPE_COMPOUND) {
+    if (type == JOY_SHAPE_PLANE || is_made_of_triangles(type)) {
         joy_fail(error, JOY_INVALID_ARGUMENT, "shape",
-                 "must be convex or a compound for a query, got a %s",
+                 "must be convex, a compound or an SDF shape for a query, got a %s",
                  type == JOY_SHAPE_PLANE ? "plane"
                  : type == SHAPE_MESH    ? "mesh"
                                          : "heightfield");

@@ -4,6 +4,7 @@
 #include "geometry/convex.h"
 #include "physics/broad_phase.h"
 #include "physics/motion.h"
+#include "physics/narrow_phase.h"
 #include "physics/solver/stages.h"
 
 typedef struct Sweep {
@@ -37,7 +38,7 @@ static void set_shift(Solver *solver, uint32_t motion, JoyVec3 shift, float shar
 static void shrink(Collider *collider, const ShapeMeasures *measures, float outer_radius,
                    float skin) {
     Shape *shape = &collider->shape;
-    if (shape->asset) {
+    if (shape->type >= SHAPE_HULL) {
         float lost = skin / (shape_has_parts(shape) ? outer_radius : measures->inner_radius);
         shape->scale = vec3_scale(shape->scale, 1.0f - lost);
         collider->pose.position = pose_point(collider->pose, vec3_scale(measures->centre, lost));
@@ -227,7 +228,12 @@ void joy_sweep_fast_bodies(Solver *solver) {
         const Motion *motion = &world->motions.items[order[rank]];
         Wide shift = solver->bodies[order[rank]].shift;
         Wide squares = wide_mul(shift, shift);
-        float slow = FAST_SHARE * world->bodies.items[motion->slot].inner_radius;
+        const Body *body = &world->bodies.items[motion->slot];
+        float slow = FAST_SHARE * body->inner_radius;
+        if (body->shape.type == SHAPE_SDF) {
+            slow += float_min(vec3_length(world->envelopes.items[order[rank]].drift),
+                              foresight_of(body));
+        }
         traits |= motion->traits;
         if (wide_lane(squares, 0) + wide_lane(squares, 1) + wide_lane(squares, 2) > slow * slow &&
             !(motion->traits & TRAIT_BULLET)) {

@@ -282,7 +282,11 @@ export const QUERIES = {
  */
 export const PRESENTATION = {
   present: call([any.number(0, 1)], ({ world }, fraction) => world.present(fraction)),
-  ...Object.fromEntries([property('interpolation'), view('presentedPoses')]),
+  ...Object.fromEntries([
+    property('interpolation'),
+    property('sdfCollisionStatistics'),
+    view('presentedPoses'),
+  ]),
   ...Object.fromEntries([property('events'), property('eventCount'), view('movedSlots')]),
   breaksOf: onStructure([], ({ world }, structure) => world.breaksOf(structure)),
   readEvent: call([fc.nat(3)], ({ world }, index) => world.readEvent(index, {})),

@@ -1,0 +1,323 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as props from '../../../scripts/bench/props.mjs';
+import { addGround, assertNear, boxCorners, flatMesh } from '../support.mjs';
+import { bowlMesh, boxMesh, chair, ringMesh, sim, speedOf, tiltOf, torus } from './support.mjs';
+
+const QUARTER = Math.PI / 2;
+const slab = { halfExtents: [4, 0.5, 4], position: [0, -0.5, 0] };
+const bakedSlab = sim.bakeSdfShape(boxMesh([4, 0.5, 4], [0, -0.5, 0]));
+
+/** Each has its top at y = 0. */
+const FLOORS = {
+  plane: (world) => world.createBody({ shape: 'plane' }),
+  box: addGround,
+  cylinder: (world) => world.createBody({ ...slab, shape: 'cylinder', radius: 4 }),
+  hull: (world) => world.createBody({ ...slab, shape: sim.createHullShape(boxCorners(4, 0.5, 4)) }),
+  compound: (world) =>
+    world.createBody({
+      shape: sim.createCompoundShape(
+        [-2, 2].map((x) => ({ halfExtents: [2, 0.5, 4], position: [x, -0.5, 0] })),
+      ),
+    }),
+  mesh: (world) => world.createBody({ shape: sim.createMeshShape(flatMesh(8)) }),
+  heightfield: (world) =>
+    world.createHeightfieldBody({
+      origin: [-4, 0, -4],
+      spacing: [0.25, 0.25],
+      columns: 33,
+      rows: 33,
+      heights: new Float32Array(33 * 33),
+    }),
+  'baked slab': (world) => world.createBody({ shape: bakedSlab }),
+};
+
+function floored(floor = addGround, options = {}) {
+  const world = sim.createPhysicsWorld(options);
+  floor(world);
+  return world;
+}
+
+const heightOf = (world, body) => world.bodyPosition(body)[1];
+
+for (const [name, floor] of Object.entries(FLOORS)) {
+  test(`a chair stands and a ring lies on a ${name}`, () => {
+    const world = floored(floor);
+    const seat = world.createBody({
+      shape: chair,
+      mass: 5,
+      position: [0, 0.8, 0],
+      rotation: [0.1, 1, 0],
+    });
+    const ring = { shape: torus(0.5, 0.15), mass: 1, position: [2, 1, 0], rotation: [0.3, 0, 0.2] };
+    const bodies = [seat, world.createBody(ring)];
+    world.tick(240);
+    assertNear(
+      bodies.map((body) => heightOf(world, body)),
+      [0.54, 0.15],
+      0.005,
+    );
+    assertNear(
+      bodies.flatMap((body) => [tiltOf(world, body), speedOf(world, body)]),
+      [0, 0, 0, 0],
+      0.01,
+    );
+  });
+
+  test(`friction alone slows a chair that slides on a ${name}`, () => {
+    const world = floored(floor);
+    const start = { position: [-2, 0.54, 0.1], velocity: [4, 0, 0], friction: 0, linearDamping: 0 };
+    const seat = world.createBody({ shape: chair, mass: 5, ...start });
+    world.tick(60);
+    assertNear([...world.bodyVelocity(seat), tiltOf(world, seat)], [4, 0, 0, 0], 0.02);
+  });
+
+  test(`nothing passes through a ${name} at 30 or 300 m/s`, () => {
+    for (const shape of [chair, torus(0.36, 0.05)]) {
+      for (const speed of [30, 300]) {
+        const world = floored(floor);
+        const start = {
+          position: [0.3, 3, 0.2],
+          rotation: [speed, 1, 0.5],
+          velocity: [0, -speed, 0],
+        };
+        const body = world.createBody({ shape, mass: 5, ...start });
+        for (let step = 0; step < 12 && Math.hypot(...world.bodyPosition(body)) < 3.3; step++) {
+          world.tick();
+          assert.ok(world.bodyCenterOfMass(body)[1] > -0.1, `at ${speed} m/s, in step ${step}`);
+        }
+      }
+    }
+  });
+}
+
+test('each plain shape rests on the seat of a chair', () => {
+  const small = { radius: 0.1, halfHeight: 0.1, halfExtents: [0.1, 0.1, 0.1] };
+  for (const options of [
+    { ...small },
+    { ...small, shape: 'sphere' },
+    { ...small, shape: 'capsule', rotation: [0, 0, QUARTER] },
+    { ...small, shape: 'cylinder' },
+    { ...small, shape: 'cylinder', rotation: [0, 0, QUARTER] },
+    { shape: sim.createHullShape(boxCorners(0.1)) },
+    { shape: sim.createCompoundShape([-0.1, 0.1].map((x) => ({ ...small, position: [x, 0, 0] }))) },
+  ]) {
+    const world = floored();
+    world.createBody({ shape: chair, mass: 5, position: [0, 0.54, 0] });
+    const body = world.createBody({ ...options, mass: 1, position: [0, 0.8, 0] });
+    world.tick(120);
+    assertNear(heightOf(world, body), 0.68, 0.002);
+  }
+});
+
+for (const [kind, shape] of Object.entries({
+  exact: sim.createSdfShape({ shape: 'box' }),
+  baked: sim.bakeSdfShape(boxMesh([0.5, 0.5, 0.5])),
+})) {
+  test(`three ${kind} cubes stand on each other`, () => {
+    const world = floored();
+    const cubes = [0, 1, 2].map((n) =>
+      world.createBody({ shape, mass: 1, position: [0, 0.55 + 1.02 * n, 0] }),
+    );
+    world.tick(240);
+    for (const [n, cube] of cubes.entries()) {
+      const state = [...world.bodyPosition(cube), tiltOf(world, cube), speedOf(world, cube)];
+      assertNear(state, [0, 0.5 + n, 0, 0, 0], 0.02);
+    }
+    assert.equal(world.sdfCollisionStatistics.pairs, 3);
+    assert.ok(world.sdfCollisionStatistics.contacts >= 9);
+  });
+}
+
+test('a topless box rests on either end', () => {
+  const mesh = boxMesh([0.6, 0.3, 0.4]);
+  const shape = sim.bakeSdfShape(
+    { ...mesh, indices: mesh.indices.toSpliced(18, 6) },
+    { resolution: 16 },
+  );
+  for (const turn of [0, Math.PI]) {
+    const world = floored();
+    const body = world.createBody({ shape, mass: 1, position: [0, 1, 0], rotation: [turn, 0, 0] });
+    world.tick(180);
+    assertNear(heightOf(world, body), 0.3, 0.02);
+  }
+});
+
+test('an SDF sphere rolls as a plain one does, and so does a ball on a baked slab', () => {
+  const speedAfter = (floor, shape, steps) => {
+    const world = floored(floor);
+    const ball = world.createBody({
+      shape,
+      mass: 1,
+      position: [-3.5, 0.5, 0],
+      velocity: [4, 0, 0],
+    });
+    world.tick(steps);
+    return speedOf(world, ball);
+  };
+  const exact = sim.createSdfShape({ shape: 'sphere' });
+  assert.equal(speedAfter(FLOORS.plane, exact, 180), speedAfter(FLOORS.plane, 'sphere', 180));
+  assertNear(
+    speedAfter(FLOORS['baked slab'], exact, 120) / speedAfter(FLOORS.plane, 'sphere', 120),
+    1,
+    0.02,
+  );
+});
+
+test('a ring rolls on its edge with little loss', () => {
+  const world = floored(FLOORS.plane);
+  const rolling = {
+    velocity: [3, 0, 0],
+    angularVelocity: [0, 0, -5],
+    linearDamping: 0,
+    angularDamping: 0,
+  };
+  const ring = world.createBody({
+    shape: torus(0.5, 0.1),
+    mass: 1,
+    position: [0, 0.6, 0],
+    rotation: [QUARTER, 0, 0],
+    ...rolling,
+  });
+  world.tick(180);
+  assertNear(speedOf(world, ring) / 3, 1, 0.05);
+});
+
+for (const [kind, ring] of Object.entries({
+  exact: torus(0.36, 0.08),
+  baked: sim.bakeSdfShape(ringMesh(0.36, 0.08)),
+})) {
+  test(`an ${kind} ring stays on the peg that it is dropped over or hung on`, () => {
+    const post = { radius: 0.03, halfHeight: 1, halfExtents: [0.03, 1, 0.03], position: [0, 1, 0] };
+    const mesh = sim.createMeshShape(boxMesh(post.halfExtents));
+    for (const shape of ['cylinder', 'capsule', 'box', mesh]) {
+      const world = floored();
+      world.createBody({ ...post, shape });
+      const dropped = world.createBody({
+        shape: ring,
+        mass: 1,
+        position: [0.1, 2.3, 0],
+        rotation: [0.2, 0, 0],
+      });
+      world.createBody({ ...post, shape, position: [3, 2, 0], rotation: [QUARTER, 0, 0] });
+      const hung = world.createBody({
+        shape: ring,
+        mass: 1,
+        position: [3, 2, 0],
+        rotation: [QUARTER, 0, 0],
+      });
+      world.tick(60);
+      world.applyImpulse(dropped, [4, 0, 0]);
+      world.tick(180);
+      const [x, y, z] = world.bodyPosition(dropped);
+      assert.ok(Math.hypot(x, z) < 0.27 && y < 0.1, `${x}, ${y}, ${z}`);
+      assertNear(heightOf(world, hung), 2 + 0.03 - 0.28, 0.015);
+    }
+  });
+
+  test(`a chain of five ${kind} rings swings for 30 s without parting`, () => {
+    const world = sim.createPhysicsWorld();
+    const links = [0, 1, 2, 3, 4].map((n) =>
+      world.createBody({
+        shape: ring,
+        mass: n === 0 ? 0 : 1,
+        position: [0, -0.5 * n, 0],
+        rotation: [QUARTER, n * QUARTER, 0],
+        velocity: [n === 4 ? 5 : 0, 0, n === 4 ? 2 : 0],
+      }),
+    );
+    for (let step = 0; step < 1800; step += 10) {
+      world.tick(10);
+      const places = links.map((link) => world.bodyPosition(link));
+      for (let n = 1; n < 5; n++) {
+        assert.ok(Math.hypot(...places[n].map((x, i) => x - places[n - 1][i])) < 0.6);
+      }
+    }
+    assertNear(heightOf(world, links[4]), -4 * 0.56, 0.06);
+  });
+}
+
+test('a ball stays in a baked bowl, thick or thin, and ends at its bottom', () => {
+  for (const inner of [0.85, 0.98]) {
+    const shape = sim.bakeSdfShape(bowlMesh(1, inner));
+    for (const radius of [0.03, 0.25]) {
+      const world = sim.createPhysicsWorld();
+      world.createBody({ shape });
+      const ball = world.createBody({
+        shape: 'sphere',
+        radius,
+        mass: 1,
+        position: [0.4, 0.3, 0.1],
+        angularDamping: 0.7,
+      });
+      world.tick(1200);
+      assertNear(heightOf(world, ball), radius - inner, 0.03);
+    }
+  }
+});
+
+test('a ball and a ring settle on hills', () => {
+  const heights = Float32Array.from({ length: 65 * 65 }, (_, n) => {
+    const [i, j] = [n % 65, Math.floor(n / 65)];
+    return 1.5 * Math.sin(0.15 * i) + 0.8 * Math.cos(0.21 * j) + 0.02 * i;
+  });
+  const hills = sim.createTerrainSurface({
+    heights,
+    tileCells: 16,
+    levels: 2,
+    rootTiles: [2, 2],
+    origin: [-32, -32],
+  });
+  const world = sim.createPhysicsWorld();
+  sim.createTerrainColliders({ radius: 64 }).sync(world, hills, [[0, 0, 0]]);
+  const both = { mass: 1, angularDamping: 0.9 };
+  const sphere = sim.createSdfShape({ shape: 'sphere', radius: 0.4 });
+  const ball = world.createBody({ ...both, shape: sphere, position: [1, 6, -2], friction: 1 });
+  const ring = world.createBody({
+    ...both,
+    shape: torus(0.6, 0.2),
+    position: [6, 6, -4],
+    linearDamping: 0.3,
+  });
+  world.tick(300);
+  const above = (body) => {
+    const [x, y, z] = world.bodyPosition(body);
+    return y - hills.heightAt(x, z);
+  };
+  assertNear(above(ball), 0.44, 0.06);
+  assertNear(above(ring), 0.275, 0.325);
+  assert.ok(speedOf(world, ring) < 0.2);
+});
+
+test('props that are made inside each other come apart', () => {
+  const shapes = props.propShapes(sim);
+  const random = sim.createSeededRandom(3);
+  const vector = (reach) => [0, 1, 2].map(() => random.randomRange(-reach, reach));
+  for (let pair = 0; pair < 50; pair++) {
+    const world = sim.createPhysicsWorld({ gravity: [0, 0, 0] });
+    const made = [pair % 5, Math.floor(pair / 5) % 5].map((kind) => ({
+      kind,
+      body: world.createBody({
+        shape: shapes[kind],
+        mass: 30,
+        position: vector(0.15),
+        rotation: vector(3),
+      }),
+    }));
+    world.tick(180);
+    const poses = made.map(({ kind, body }) => {
+      const [x, y, z] = world.bodyPosition(body);
+      return { kind, p: [x, y + 50, z], q: world.bodyQuaternion(body), speed: 0 };
+    });
+    assertNear(props.pileQuality(poses).overlap, 0, 0.02);
+  }
+});
+
+test('fifty props come to rest in their bin, with no overlap of 2 cm', () => {
+  const { step, props: poses } = props.propWorld(sim, props.propShapes(sim));
+  for (let i = 0; i < props.STEPS; i++) {
+    step();
+  }
+  const { escaped, overlap, speed } = props.pileQuality(poses());
+  assert.ok(escaped === 0 && overlap < 0.02 && speed < 0.05, `${escaped}, ${overlap}, ${speed}`);
+});
