@@ -47,14 +47,13 @@ static bool is_much_larger(const Field *a, const Field *b) {
 // Two SDF shapes of like size move their centres apart, which must free them in the end. Otherwise
 // the smaller leaves the wall on the side where its centre is.
 static JoyVec3 way_out(const Find *place, const Field *own, const Field *other) {
-    const Field *small = is_much_larger(other, own)   ? own
-                         : is_much_larger(own, other) ? other
-                                                      : NULL;
-    if (!small) {
+    bool own_is_small = is_much_larger(other, own);
+    if (!own_is_small && !is_much_larger(own, other)) {
         return vec3_unit_or(vec3_sub(centre_of(own), centre_of(other)), place->normal);
     }
-    bool is_ahead = vec3_dot(place->normal, vec3_sub(centre_of(small), place->point)) >= 0.0f;
-    return is_ahead == (small == own) ? place->normal : vec3_negate(place->normal);
+    JoyVec3 centre = centre_of(own_is_small ? own : other);
+    bool is_ahead = vec3_dot(place->normal, vec3_sub(centre, place->point)) >= 0.0f;
+    return is_ahead == own_is_small ? place->normal : vec3_negate(place->normal);
 }
 
 void joy_part_tangle(SdfSearch *search, const Field *own, const Field *other, bool own_is_b) {

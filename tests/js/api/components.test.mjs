@@ -60,6 +60,7 @@ const RECORDS = {
     ...presetsOf('collider'),
     { shape: 'compound', parts: [{ shape: 'box' }] },
     { shape: 'compound', parts: [{ shape: 'hull', points: TETRAHEDRON }] },
+    ...['box', 'cylinder'].map((shape) => ({ shape: 'sdf', sdf: { shape } })),
   ],
   joint: [{ ...BALL, more: [structuredClone(BALL)] }],
   character: [{}],
