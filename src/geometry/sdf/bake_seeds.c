@@ -20,7 +20,8 @@ static const float FLAT_COSINE = 0.995f;
 // How one side of a triangle stands out from its neighbour.
 typedef struct Ridge {
     JoyVec3 normal;
-    uint32_t sort; // SEED_ON_FLAT if it does not
+    uint8_t sort; // SEED_ON_FLAT if it does not
+    bool is_open; // it has no neighbour, and the normal lies in its own plane
 } Ridge;
 
 typedef struct Sowing {
@@ -45,9 +46,10 @@ static Ridge ridge_of(const JoySdfBaker *baker, const Triangle *triangle, uint32
         inward = vec3_add(inward, wing_across(along, fan.spokes[1]));
     }
     float bend = vec3_length(inward);
-    return bend > LEAST_CURVE ? (Ridge){vec3_scale(inward, -1.0f / bend),
-                                        bend > LEAST_EDGE ? SEED_ON_EDGE : SEED_ON_CURVE}
-                              : none;
+    return bend > LEAST_CURVE
+               ? (Ridge){vec3_scale(inward, -1.0f / bend),
+                         bend > LEAST_EDGE ? SEED_ON_EDGE : SEED_ON_CURVE, fan.spoke_count == 0}
+               : none;
 }
 
 static size_t cubes_along(const Sowing *sowing, uint32_t sort, int axis) {
@@ -97,9 +99,28 @@ static void sow(Sowing *sowing, uint32_t sort, JoyVec3 point, JoyVec3 normal) {
     take(sowing, sort == SEED_ON_EDGE ? SEED_ON_CURVE : sort, point);
 }
 
+static JoyVec3 field_normal(const Sowing *sowing, JoyVec3 point) {
+    Wide3 at = wide3_splat(point);
+    return vec3_in_lane(joy_sample_grid(&sowing->grid, &at).normal, 0);
+}
+
+// An open side that is no rim is a seam, and only the field can tell how the surface bends there.
+static void try_seam(Sowing *sowing, JoyVec3 across, JoyVec3 point) {
+    JoyVec3 normal = field_normal(sowing, point);
+    uint32_t sort = 2.0f * vec3_dot(normal, across) > LEAST_EDGE ? SEED_ON_EDGE : SEED_ON_CURVE;
+    if (!is_taken(sowing, sort, point) && stands_out(sowing, point, normal)) {
+        sow(sowing, sort, point, normal);
+    }
+}
+
 static void try_point(Sowing *sowing, Ridge ridge, JoyVec3 point) {
-    if (!is_taken(sowing, ridge.sort, point) && stands_out(sowing, point, ridge.normal)) {
+    if (is_taken(sowing, ridge.sort, point)) {
+        return;
+    }
+    if (stands_out(sowing, point, ridge.normal)) {
         sow(sowing, ridge.sort, point, ridge.normal);
+    } else if (ridge.is_open) {
+        try_seam(sowing, ridge.normal, point);
     }
 }
 
@@ -154,9 +175,7 @@ static void sow_face(Sowing *sowing, const JoyVec3 corners[3]) {
         if (is_taken(sowing, SEED_ON_FLAT, point) || is_taken(sowing, SEED_ON_CURVE, point)) {
             continue;
         }
-        Wide3 at = wide3_splat(point);
-        float cosine =
-            vec3_dot(vec3_in_lane(joy_sample_grid(&sowing->grid, &at).normal, 0), normal);
+        float cosine = vec3_dot(field_normal(sowing, point), normal);
         JoyVec3 outward = cosine < 0.0f ? vec3_negate(normal) : normal;
         if (fabsf(cosine) > FLAT_COSINE && stands_out(sowing, point, outward)) {
             sow(sowing, SEED_ON_FLAT, point, outward);

@@ -4,6 +4,12 @@
 #include "geometry/sdf/search.h"
 #include "geometry/sdf/trace.h"
 
+// A seed on an edge may hit if its normal is within this cosine of the move.
+static const float EDGE_FACING = -0.5f;
+
+// The balls of a seed tree grow by this share of a grain, so that none is a mere point.
+static const float BALL_SLACK = 0.1f;
+
 enum { MAX_EDGE_CASTS = 1024 };
 
 typedef struct Cast {
@@ -64,9 +70,45 @@ static bool cast_ball(const Cast *cast, Surface surface, JoyVec3 centre, float r
     return true;
 }
 
+// A point cannot tell which side of a triangle it touches. So a ray sets out from just behind the
+// seed, and its hit is taken back to where the seed itself would have met that plane.
+static bool cast_at_triangles(const Cast *cast, JoyVec3 seed, JoyVec3 normal, float grain,
+                              PartHit *hit) {
+    float inset = 2.0f * TOUCH_SHARE * grain;
+    Ray ray = {vec3_add_scaled(seed, normal, -inset), heading(cast), cast->best.distance + grain};
+    if (!joy_cast_ray_parts(cast->obstacle, &ray, UINT32_MAX, true, false, hit)) {
+        return false;
+    }
+    float opposition = -vec3_dot(hit->normal, normal);
+    float closing = float_max(-vec3_dot(hit->normal, ray.direction), ALONG_FIELD_SINE);
+    hit->distance = float_max(hit->distance - inset * opposition / closing, 0.0f);
+    return opposition > 0.0f && hit->distance <= cast->best.distance;
+}
+
+// A seed that does not face the move cannot be the first to hit, but may start inside.
+static bool cast_seed(const Cast *cast, const Collider *own, const SeedGroup *group, int lane,
+                      JoyVec3 seed, PartHit *hit) {
+    const Sdf *sdf = sdf_of(&own->shape);
+    float scale = own->shape.scale.x;
+    if (sdf->kind != SDF_BAKED) {
+        return cast_ball(cast, own->surface, seed, sdf->tree.radius * scale, cast->inside_hits,
+                         hit);
+    }
+    JoyVec3 normal = quat_rotate(own->pose.quaternion, vec3_in_lane(group->normals, lane));
+    bool is_on_edge = wide_lane(group->sorts, lane) == SEED_ON_EDGE;
+    bool leads = vec3_dot(normal, heading(cast)) > (is_on_edge ? EDGE_FACING : ALONG_FIELD_SINE);
+    if (is_made_of_triangles(cast->obstacle->shape.type)) {
+        return leads && cast_at_triangles(cast, seed, normal, sdf->grain * scale, hit);
+    }
+    return (leads || cast->inside_hits) &&
+           cast_ball(cast, own->surface, seed, 0.0f, cast->inside_hits, hit) &&
+           (leads || hit->distance == 0.0f);
+}
+
 // A ball is opened only if it hits before the best seed so far. The one that leads goes first.
 static void cast_seeds(Cast *cast, const Collider *own) {
-    const SeedTree *tree = &sdf_of(&own->shape)->tree;
+    const Sdf *sdf = sdf_of(&own->shape);
+    const SeedTree *tree = &sdf->tree;
     float scale = own->shape.scale.x;
     JoyVec3 ahead = quat_unrotate(own->pose.quaternion, heading(cast));
     SeedWalk walk = {0};
@@ -77,10 +119,6 @@ static void cast_seeds(Cast *cast, const Collider *own) {
         WideQuad balls = level > 0 ? tree->balls[tree->starts[level] + group]
                                    : wide_quad(tree->seeds[group].positions, wide_zero());
         uint32_t lanes = lanes_in_group(tree, level, group);
-        if (level == 0 && tree->radius == 0.0f && !cast->inside_hits) {
-            Wide facing = wide3_dot(tree->seeds[group].normals, wide3_splat(ahead));
-            lanes &= mask_bits(wide_greater(facing, wide_splat(-0.5f)));
-        }
         Wide leads = wide3_dot(wide3_of(balls), wide3_splat(ahead));
         while (lanes != 0) {
             int lane = __builtin_ctz(lanes);
@@ -92,15 +130,13 @@ static void cast_seeds(Cast *cast, const Collider *own) {
             lanes &= ~(1U << lane);
             JoyVec3 centre =
                 pose_point(own->pose, vec3_scale(vec3_in_lane(wide3_of(balls), lane), scale));
-            float radius = (wide_lane(balls.w, lane) + tree->radius) * scale;
+            float radius =
+                (wide_lane(balls.w, lane) + tree->radius + BALL_SLACK * sdf->grain) * scale;
             PartHit hit;
-            if (!cast_ball(cast, own->surface, centre, radius, level > 0 || cast->inside_hits,
-                           &hit)) {
-                continue;
-            }
-            if (level > 0) {
+            if (level > 0 && cast_ball(cast, own->surface, centre, radius, true, &hit)) {
                 seed_walk_push(&walk, level - 1, 4 * group + (uint32_t)lane);
-            } else {
+            } else if (level == 0 &&
+                       cast_seed(cast, own, &tree->seeds[group], lane, centre, &hit)) {
                 offer(cast, hit, 0);
             }
         }
@@ -140,6 +176,21 @@ static void cast_edge(void *context, const Edge *edge) {
     }
 }
 
+// No seed tells of a triangle that cuts through the shape from the start.
+static void cast_triangle(Cast *cast, const Collider *own, const Triangle *triangle) {
+    JoyVec3 corners[3];
+    for (int k = 0; k < 3; k++) {
+        corners[k] = pose_point(own->pose, triangle->corners[k]);
+    }
+    PartHit hit = {.normal = vec3_negate(heading(cast))};
+    if (cast->inside_hits &&
+        joy_triangle_enters(&cast->field, corners, TOUCH_SHARE * cast->field.grain, &hit.point)) {
+        offer(cast, hit, triangle->part);
+    } else {
+        joy_visit_triangle_edges(own, triangle, cast_edge, cast);
+    }
+}
+
 static void cast_edges(Cast *cast, const Collider *own) {
     Probe probe = joy_probe_for(cast->obstacle, own, 0.0f);
     probe.kind = PROBE_SWEEP;
@@ -155,7 +206,7 @@ static void cast_edges(Cast *cast, const Collider *own) {
             continue;
         }
         if (piece.is_triangle) {
-            joy_visit_triangle_edges(own, &piece.triangle, cast_edge, cast);
+            cast_triangle(cast, own, &piece.triangle);
         } else {
             Collider part = placed_part(own, &piece);
             joy_visit_solid_edges(&part, cast_edge, cast);

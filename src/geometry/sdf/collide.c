@@ -1,7 +1,13 @@
 // Contacts and overlaps between an SDF shape and any other. Its seeds search the other's field, and
 // the other's seeds or edges search its own.
+#include "geometry/hull/hull.h"
 #include "geometry/sdf/queries.h"
 #include "geometry/sdf/search.h"
+#include "geometry/sdf/trace.h"
+
+// However coarse the other shape is, an SDF shape's contacts are told apart within this many of its
+// own grains.
+static const float MOST_GRAINS_A_DETAIL = 4.0f;
 
 typedef struct Meeting {
     SdfSearch *search;
@@ -30,11 +36,20 @@ static void limit_sight(const SdfSearch *search, Field *field, const Field *sear
                                    (GRID_PADDING - 1) * field->grid.cell;
 }
 
+// A shape that is smaller than a grain still needs its several points to stand on.
+static float detail_of(const Field *field) {
+    return field->shape.type == SHAPE_SDF ? MOST_GRAINS_A_DETAIL * field->grain
+           : field->kind == FIELD_HULL    ? hull_inner_radius(&field->shape)
+                                          : shape_inner_radius(&field->shape);
+}
+
 // A torus's seeds are all of it, and any field but a grid is exact for them.
 static void meet_solid(Meeting *meeting, const Collider *solid) {
     SdfSearch *search = meeting->search;
     Field field = joy_field_of(&solid->shape, solid->pose);
     search->grain = float_max(meeting->field.grain, field.grain);
+    search->detail =
+        float_min(search->grain, float_min(detail_of(&meeting->field), detail_of(&field)));
     limit_sight(search, &field, &meeting->field);
     limit_sight(search, &meeting->field, &field);
     search->tangle.is_found = false;
@@ -50,29 +65,7 @@ static void meet_solid(Meeting *meeting, const Collider *solid) {
     }
 }
 
-// Halves the longest side until the field settles it. The corners are in the field's space.
-static bool triangle_enters(const Field *field, JoyVec3 a, JoyVec3 b,
-                            JoyVec3 c, // NOLINT(misc-no-recursion)
-                            int depth) {
-    Wide3 corners = wide_corners((JoyVec3[]){a, b, c});
-    Wide3 middle = wide3_splat(vec3_scale(vec3_add(vec3_add(a, b), c), 1.0f / 3.0f));
-    Wide arms = wide3_length(wide3_sub(corners, middle));
-    float distance = wide_lane(joy_field_bound(field, &middle), 0);
-    float radius = greatest_of_three(arms);
-    if (distance <= 0.0f || !(distance <= radius) || radius < 0.5f * field->grain || depth == 0) {
-        return distance <= 0.0f;
-    }
-    int apex = greatest_axis(wide_negate(arms));
-    JoyVec3 top = vec3_in_lane(corners, apex);
-    JoyVec3 left = vec3_in_lane(corners, next_axis(apex));
-    JoyVec3 right = vec3_in_lane(corners, next_axis(next_axis(apex)));
-    JoyVec3 cut = vec3_scale(vec3_add(left, right), 0.5f);
-    return triangle_enters(field, top, left, cut, depth - 1) ||
-           triangle_enters(field, top, cut, right, depth - 1);
-}
-
 static void meet_triangle(Meeting *meeting, const Triangle *triangle) {
-    enum { MAX_HALVINGS = 40 };
     SdfSearch *search = meeting->search;
     const Collider *other = &meeting->other;
     const Field *own = &meeting->field;
@@ -81,9 +74,8 @@ static void meet_triangle(Meeting *meeting, const Triangle *triangle) {
         corners[k] = pose_point(other->pose, triangle->corners[k]);
     }
     if (!search->set) {
-        search->overlaps =
-            triangle_enters(own, into_field(own, corners[0]), into_field(own, corners[1]),
-                            into_field(own, corners[2]), MAX_HALVINGS);
+        JoyVec3 inside;
+        search->overlaps = joy_triangle_enters(own, corners, 0.0f, &inside);
         return;
     }
     bool is_ground = other->shape.type == SHAPE_HEIGHTFIELD;
@@ -135,7 +127,7 @@ static void search_pair(SdfSearch *search, const Collider *a, const Collider *b,
     meeting.field = joy_field_of(&meeting.own.shape, meeting.own.pose);
     search->overlaps = false;
     search->count = search->groups_opened = search->groups_sampled = 0;
-    search->grain = meeting.field.grain;
+    search->grain = search->detail = meeting.field.grain;
     uint32_t type = meeting.other.shape.type;
     if (type != SHAPE_COMPOUND && !counts(&meeting, meeting.other.surface)) {
         return;

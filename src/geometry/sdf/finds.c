@@ -7,11 +7,11 @@
 static const float PATCH_COSINE = 0.996f;
 
 // A find cannot touch before a kept one does if their normals are within 60 degrees, and it is no
-// further from that one than a grain and this many times as far as it is higher.
+// further from that one than the detail and this many times as far as it is higher.
 static const float SHADOW_COSINE = 0.5f;
 static const float SHADOW_SLOPE = 3.0f;
 
-// Depths within this share of a grain are level with each other.
+// Depths within this share of the detail are level with each other.
 static const float TOLERANCE_SHARE = 0.02f;
 
 enum { MAX_PATCHES_A_PART = 12 };
@@ -24,16 +24,16 @@ static const Find *deepest_of(const SdfSearch *search) {
     return deepest;
 }
 
-static bool is_in_shadow(const Find *find, const Patch *patch, uint32_t point, float grain) {
+static bool is_in_shadow(const Find *find, const Patch *patch, uint32_t point, float detail) {
     JoyVec3 between = vec3_sub(find->point, patch->points[point]);
-    float reach = grain + SHADOW_SLOPE * (find->separation - patch->separations[point]);
+    float reach = detail + SHADOW_SLOPE * (find->separation - patch->separations[point]);
     return reach > 0.0f && vec3_dot(between, between) < reach * reach;
 }
 
 // Makes a patch around the deepest find, and takes out all that it stands for.
 static void take_patch(SdfSearch *search, Patch *patch) {
     Find deepest = *deepest_of(search);
-    float tolerance = TOLERANCE_SHARE * search->grain;
+    float tolerance = TOLERANCE_SHARE * search->detail;
     *patch = (Patch){deepest.normal, 1, {deepest.point}, {deepest.separation}};
     ExtraPoint points[MAX_CHOICE];
     uint32_t count = joy_list_points(patch, points);
@@ -41,7 +41,7 @@ static void take_patch(SdfSearch *search, Patch *patch) {
     for (uint32_t i = 0; i < search->count; i++) {
         const Find *find = &search->finds[i];
         float cosine = vec3_dot(find->normal, deepest.normal);
-        if (cosine > SHADOW_COSINE && is_in_shadow(find, patch, 0, 0.25f * search->grain)) {
+        if (cosine > SHADOW_COSINE && is_in_shadow(find, patch, 0, 0.25f * search->detail)) {
             continue;
         }
         if (cosine > PATCH_COSINE) {
@@ -68,7 +68,7 @@ static void take_patch(SdfSearch *search, Patch *patch) {
         bool is_alike = vec3_dot(find->normal, patch->normal) > SHADOW_COSINE;
         bool is_hidden = false;
         for (uint32_t k = 0; is_alike && !is_hidden && k < patch->count; k++) {
-            is_hidden = is_in_shadow(find, patch, k, search->grain);
+            is_hidden = is_in_shadow(find, patch, k, search->detail);
         }
         search->finds[search->count] = *find;
         search->count += !is_hidden;

@@ -28,7 +28,8 @@ typedef struct SdfSearch {
     Reach reach;
     PatchSet *set; // NULL if only an overlap is asked for
     bool overlaps;
-    float grain; // of the coarser shape
+    float grain;  // of the coarser shape
+    float detail; // by which finds are told apart: the grain, or less for a much smaller shape
     uint32_t groups_opened, groups_sampled;
     Tangle tangle;
     uint32_t count;

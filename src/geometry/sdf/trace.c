@@ -1,20 +1,14 @@
 // Sphere tracing, and the queries that need no more than that.
 #include "geometry/sdf/trace.h"
 
+#include "geometry/parts/triangles.h"
 #include "geometry/sdf/queries.h"
 
 // A step is this share of the clearance, and at least this share of a grain.
 static const float STEP_SHARE = 0.9f;
 static const float LEAST_STEP = 0.25f;
 
-// A ball that is no deeper than this share of a grain merely touches. A grid is not much more
-// exact.
-static const float TOUCH_SHARE = 0.01f;
-
-// A move that nears the surface at less than this sine runs along it.
-static const float ALONG_FIELD_SINE = 0.01f;
-
-enum { MAX_TRACE_STEPS = 4096, REFINEMENTS = 8 };
+enum { MAX_TRACE_STEPS = 4096, REFINEMENTS = 8, MAX_HALVINGS = 64 };
 
 // In the field's space.
 typedef struct Path {
@@ -46,6 +40,13 @@ static float refine(const Path *path, float clear, float above, float blocked, f
     return clear + (blocked - clear) * (above / (above - below));
 }
 
+// A ball that touches goes on, unless it is heading in or has more than grazed.
+static bool is_stopped(const Path *path, float along, float clearance, JoyVec3 *normal) {
+    *normal = joy_sample_at(path->field, point_on(path, along)).normal;
+    return vec3_dot(*normal, path->direction) < -ALONG_FIELD_SINE ||
+           clearance < -TOUCH_SHARE * path->field->grain;
+}
+
 static Trace follow(const Path *path, float length, bool starts_here) {
     float grain = path->field->grain;
     float clearance = clearance_at(path, 0.0f);
@@ -56,12 +57,8 @@ static Trace follow(const Path *path, float length, bool starts_here) {
     }
     float along = 0.0f;
     for (int step = 0; step < MAX_TRACE_STEPS; step++) {
-        if (clearance <= 0.0f) {
-            trace.normal = joy_sample_at(path->field, point_on(path, along)).normal;
-            if (vec3_dot(trace.normal, path->direction) < -ALONG_FIELD_SINE ||
-                clearance < -TOUCH_SHARE * grain) {
-                return (Trace){CAST_HITS, along, trace.normal};
-            }
+        if (clearance <= 0.0f && is_stopped(path, along, clearance, &trace.normal)) {
+            return (Trace){CAST_HITS, along, trace.normal};
         }
         if (along >= length) {
             break;
@@ -69,10 +66,11 @@ static Trace follow(const Path *path, float length, bool starts_here) {
         float next =
             float_min(along + float_max(STEP_SHARE * clearance, LEAST_STEP * grain), length);
         float ahead = clearance_at(path, next);
-        if (clearance > 0.0f && ahead < -TOUCH_SHARE * grain) {
-            next = refine(path, along, clearance, next, ahead);
-            return (Trace){CAST_HITS, next,
-                           joy_sample_at(path->field, point_on(path, next)).normal};
+        if (clearance > 0.0f && ahead <= 0.0f) {
+            float entry = refine(path, along, clearance, next, ahead);
+            if (is_stopped(path, entry, ahead, &trace.normal)) {
+                return (Trace){CAST_HITS, entry, trace.normal};
+            }
         }
         along = next;
         clearance = ahead;
@@ -97,6 +95,41 @@ Trace joy_trace_ball(const Field *field, const Ray *ray, float radius) {
     trace.normal = trace.result == CAST_HITS ? frame_from(field->axes, trace.normal)
                                              : vec3_negate(ray->direction);
     return trace;
+}
+
+// Halves the longest side until the field settles it. All points are in the field's space.
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool piece_enters(const Field *field, Wide3 corners, float depth, int halvings,
+                         JoyVec3 *point) {
+    *point = vec3_scale(vec3_add(vec3_add(vec3_in_lane(corners, 0), vec3_in_lane(corners, 1)),
+                                 vec3_in_lane(corners, 2)),
+                        1.0f / 3.0f);
+    Wide3 middle = wide3_splat(*point);
+    Wide arms = wide3_length(wide3_sub(corners, middle));
+    float distance = wide_lane(joy_field_bound(field, &middle), 0) + depth;
+    float radius = greatest_of_three(arms);
+    if (distance <= 0.0f || !(distance <= radius) || radius < 0.5f * field->grain ||
+        halvings == 0) {
+        return distance <= 0.0f;
+    }
+    int apex = greatest_axis(wide_negate(arms));
+    JoyVec3 top = vec3_in_lane(corners, apex);
+    JoyVec3 left = vec3_in_lane(corners, next_axis(apex));
+    JoyVec3 right = vec3_in_lane(corners, next_axis(next_axis(apex)));
+    JoyVec3 cut = vec3_scale(vec3_add(left, right), 0.5f);
+    return piece_enters(field, wide_corners((JoyVec3[]){top, left, cut}), depth, halvings - 1,
+                        point) ||
+           piece_enters(field, wide_corners((JoyVec3[]){top, cut, right}), depth, halvings - 1,
+                        point);
+}
+
+bool joy_triangle_enters(const Field *field, const JoyVec3 corners[3], float depth,
+                         JoyVec3 *point) {
+    JoyVec3 own[3] = {into_field(field, corners[0]), into_field(field, corners[1]),
+                      into_field(field, corners[2])};
+    bool enters = piece_enters(field, wide_corners(own), depth, MAX_HALVINGS, point);
+    *point = out_of_field(field, *point);
+    return enters;
 }
 
 bool joy_cast_ray_sdf(const Collider *target, const Ray *ray, bool inside_hits, PartHit *hit) {
