@@ -78,15 +78,16 @@ static void meet_triangle(Meeting *meeting, const Triangle *triangle) {
         search->overlaps = joy_triangle_enters(own, corners, 0.0f, &inside);
         return;
     }
-    bool is_ground = other->shape.type == SHAPE_HEIGHTFIELD;
-    Field face;
-    face.greatest_depth = sdf_of(&own->shape)->tree.greatest_depth * own->shape.scale.x;
-    if (!is_sliver(&other->shape, triangle->part) &&
-        joy_field_of_triangle(
-            corners, is_ground ? frame_of_quat(other->pose.quaternion).y : VEC3_ZERO, &face)) {
-        joy_search_seeds(search, own, &face, meeting->own_is_b);
-        joy_visit_triangle_edges(other, triangle, meet_edge, meeting);
+    if (is_sliver(&other->shape, triangle->part)) {
+        return;
     }
+    Field ground;
+    if (other->shape.type == SHAPE_MESH) {
+        joy_search_sheet(search, own, corners, meeting->own_is_b);
+    } else if (joy_field_of_triangle(corners, frame_of_quat(other->pose.quaternion).y, &ground)) {
+        joy_search_seeds(search, own, &ground, meeting->own_is_b);
+    }
+    joy_visit_triangle_edges(other, triangle, meet_edge, meeting);
 }
 
 static void settle(const Meeting *meeting, uint32_t part) {
@@ -117,6 +118,9 @@ static void meet_parts(Meeting *meeting) {
             settle(meeting, piece.triangle.part);
         }
     }
+    if (search->tangle.is_found && meeting->other.shape.type == SHAPE_MESH) {
+        joy_keep_helping_finds(search, search->tangle.place.normal, 0.0f, meeting->own_is_b);
+    }
 }
 
 static void search_pair(SdfSearch *search, const Collider *a, const Collider *b, uint32_t which) {
@@ -125,7 +129,7 @@ static void search_pair(SdfSearch *search, const Collider *a, const Collider *b,
     meeting.own.pose.position = vec3_sub(meeting.own.pose.position, b->pose.position);
     meeting.other.pose.position = vec3_sub(meeting.other.pose.position, b->pose.position);
     meeting.field = joy_field_of(&meeting.own.shape, meeting.own.pose);
-    search->overlaps = false;
+    search->overlaps = search->tangle.is_found = false;
     search->count = search->groups_opened = search->groups_sampled = 0;
     search->grain = search->detail = meeting.field.grain;
     uint32_t type = meeting.other.shape.type;

@@ -22,6 +22,7 @@ typedef struct Tangle {
     Find place;
     uint32_t count;
     Find sunk[MAX_SUNK_SEEDS];
+    float thinnest_below; // the least depth of the seeds that belong below a sheet, or FLT_MAX
 } Tangle;
 
 typedef struct SdfSearch {
@@ -60,6 +61,12 @@ void joy_note_sunk_seed(Tangle *tangle, Find seed);
 
 // Trades the finds that hold a tangle together for one that parts it. `own` is an SDF shape.
 void joy_part_tangle(SdfSearch *search, const Field *own, const Field *other, bool own_is_b);
+
+// Drops the finds that do not push the SDF shape within this cosine of `way`.
+void joy_keep_helping_finds(SdfSearch *search, JoyVec3 way, float cosine, bool own_is_b);
+
+// The seeds of an SDF shape against a mesh's triangle. One that cuts through the shape is a tangle.
+void joy_search_sheet(SdfSearch *search, const Field *own, const JoyVec3 corners[3], bool own_is_b);
 
 // Turns the finds into patches of the set.
 void joy_settle_finds(SdfSearch *search, uint32_t part_a, uint32_t part_b);

@@ -34,10 +34,15 @@ JOY_INLINE Wide3 place_seeds(const Seeking *seeking, Wide3 positions) {
 }
 
 // Of a sheet's two sides, a seed belongs on that which has the solid behind it.
-JOY_INLINE void take_sides(const Seeking *seeking, const SeedGroup *group, Wide3 normals,
-                           Samples *samples) {
+JOY_INLINE void take_sides(const Seeking *seeking, const SeedGroup *group, Wide3 points,
+                           Wide3 normals, Samples *samples) {
     Wide depth = wide_mul(group->depths, wide_splat(seeking->scale));
     WideMask is_below = wide_less(wide_sub_mul(samples->distance, normals.y, depth), wide_zero());
+    WideMask is_under =
+        mask_and(is_below, wide_less_equal(beyond_fences(seeking->field, points), wide_zero()));
+    float *thinnest = &seeking->search->tangle.thinnest_below;
+    *thinnest = least_of_four(
+        wide_select(is_under, wide_min(depth, wide_splat(*thinnest)), wide_splat(*thinnest)));
     samples->distance = wide_select(is_below, wide_negate(samples->distance), samples->distance);
     samples->normal.y = wide_select(is_below, wide_splat(-1.0f), wide_splat(1.0f));
 }
@@ -115,7 +120,7 @@ static void try_seeds(const Seeking *seeking, const SeedGroup *group, uint32_t l
     Wide3 own_normals = wide_frame_from(seeking->turn, group->normals);
     Samples samples = joy_sample_field(field, &points);
     if (field->kind == FIELD_SHEET) {
-        take_sides(seeking, group, own_normals, &samples);
+        take_sides(seeking, group, points, own_normals, &samples);
     }
     Wide radius = wide_splat(seeking->radius);
     lanes &= mask_bits(
