@@ -45,7 +45,8 @@ uint32_t joy_list_points(const Patch *patch, ExtraPoint *points) {
     return patch->count;
 }
 
-void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance, Patch *patch) {
+void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance, float swing,
+                       Patch *patch) {
     // As the shape tips about the deepest point, the next to touch is the one with most leverage
     // for its height. So each counts as that much nearer, lest high points crowd out those that
     // bear.
@@ -53,7 +54,7 @@ void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance
     for (uint32_t i = 1; i < count; i++) {
         deepest = points[i].separation < deepest->separation ? &points[i] : deepest;
     }
-    float level = LEVEL_TOLERANCES * tolerance + FLT_MIN;
+    float level = LEVEL_TOLERANCES * tolerance + swing + FLT_MIN;
     JoyVec3 u = vec3_perpendicular(patch->normal);
     JoyVec3 v = vec3_cross(patch->normal, u);
     uint32_t group_count = (count + 3) / 4;
@@ -92,7 +93,7 @@ static void settle_patch(PatchCollector *collector, uint32_t place) {
         *(extra.place == place ? &points[count++] : &collector->extras[kept++]) = extra;
     }
     collector->extra_count = kept;
-    joy_choose_points(points, count, collector->tolerance, patch);
+    joy_choose_points(points, count, collector->tolerance, 0.0f, patch);
 }
 
 void joy_settle_patches(PatchCollector *collector) {

@@ -29,8 +29,10 @@ typedef struct PatchCollector {
 // Writes the patch's points, and gives their count.
 uint32_t joy_list_points(const Patch *patch, ExtraPoint *points);
 
-// Gives a patch that has its normal the best four of up to MAX_CHOICE points.
-void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance, Patch *patch);
+// Gives a patch that has its normal the best four of up to MAX_CHOICE points. Those up to about
+// `swing` above the deepest are as good as level with it.
+void joy_choose_points(const ExtraPoint *points, uint32_t count, float tolerance, float swing,
+                       Patch *patch);
 
 // A new place in the set, or else that of its shallowest patch, unless this one is no deeper: then
 // NO_INDEX.

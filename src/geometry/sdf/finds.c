@@ -24,9 +24,17 @@ static const Find *deepest_of(const SdfSearch *search) {
     return deepest;
 }
 
-static bool is_in_shadow(const Find *find, const Patch *patch, uint32_t point, float detail) {
+// An impact at one point swings the far ones in up to twice as fast. Those that it can bring into
+// touch within the step count as level with the deepest.
+static float swing_toward(const SdfSearch *search, JoyVec3 normal) {
+    return 2.0f * float_max(-vec3_dot(search->reach.drift, normal) - search->detail, 0.0f);
+}
+
+static bool is_in_shadow(const Find *find, const Patch *patch, uint32_t point, float detail,
+                         float swing) {
     JoyVec3 between = vec3_sub(find->point, patch->points[point]);
-    float reach = detail + SHADOW_SLOPE * (find->separation - patch->separations[point]);
+    float height = find->separation - patch->separations[point];
+    float reach = detail + SHADOW_SLOPE * (height - float_clamp(height, 0.0f, swing));
     return reach > 0.0f && vec3_dot(between, between) < reach * reach;
 }
 
@@ -34,6 +42,7 @@ static bool is_in_shadow(const Find *find, const Patch *patch, uint32_t point, f
 static void take_patch(SdfSearch *search, Patch *patch) {
     Find deepest = *deepest_of(search);
     float tolerance = TOLERANCE_SHARE * search->detail;
+    float swing = swing_toward(search, deepest.normal);
     *patch = (Patch){deepest.normal, 1, {deepest.point}, {deepest.separation}};
     ExtraPoint points[MAX_CHOICE];
     uint32_t count = joy_list_points(patch, points);
@@ -41,7 +50,7 @@ static void take_patch(SdfSearch *search, Patch *patch) {
     for (uint32_t i = 0; i < search->count; i++) {
         const Find *find = &search->finds[i];
         float cosine = vec3_dot(find->normal, deepest.normal);
-        if (cosine > SHADOW_COSINE && is_in_shadow(find, patch, 0, 0.25f * search->detail)) {
+        if (cosine > SHADOW_COSINE && is_in_shadow(find, patch, 0, 0.25f * search->detail, swing)) {
             continue;
         }
         if (cosine > PATCH_COSINE) {
@@ -51,12 +60,12 @@ static void take_patch(SdfSearch *search, Patch *patch) {
         }
         if (count == MAX_CHOICE) {
             Patch best = *patch;
-            joy_choose_points(points, count, tolerance, &best);
+            joy_choose_points(points, count, tolerance, swing, &best);
             count = joy_list_points(&best, points);
         }
     }
     if (count > 1) {
-        joy_choose_points(points, count, tolerance, patch);
+        joy_choose_points(points, count, tolerance, swing, patch);
     }
     // The choice goes by area, but a line of points may be a curve that rolls on its deepest.
     if (patch->count < 3 && least_separation(patch) > deepest.separation) {
@@ -68,7 +77,7 @@ static void take_patch(SdfSearch *search, Patch *patch) {
         bool is_alike = vec3_dot(find->normal, patch->normal) > SHADOW_COSINE;
         bool is_hidden = false;
         for (uint32_t k = 0; is_alike && !is_hidden && k < patch->count; k++) {
-            is_hidden = is_in_shadow(find, patch, k, search->detail);
+            is_hidden = is_in_shadow(find, patch, k, search->detail, swing);
         }
         search->finds[search->count] = *find;
         search->count += !is_hidden;
