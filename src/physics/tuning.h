@@ -88,6 +88,9 @@ static const float RELEASE_DISTANCE = 5e-3f;
 // up to this many half widths, and a sweep is needed only for what goes beyond them.
 static const float SDF_FORESIGHT = 8.0f;
 
+// That holds while it turns by less than this in a step, in radians.
+static const float SDF_FORESEEN_TURN = 0.5f;
+
 // A body that goes further in a step than this share of its half width is swept.
 static const float FAST_SHARE = 0.5f;
 

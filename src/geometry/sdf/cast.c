@@ -82,7 +82,7 @@ static bool cast_at_triangles(const Cast *cast, JoyVec3 seed, JoyVec3 normal, fl
     float opposition = -vec3_dot(hit->normal, normal);
     float closing = float_max(-vec3_dot(hit->normal, ray.direction), ALONG_FIELD_SINE);
     hit->distance = float_max(hit->distance - inset * opposition / closing, 0.0f);
-    return opposition > 0.0f && hit->distance <= cast->best.distance;
+    return opposition > LEAST_OPPOSITION && hit->distance <= cast->best.distance;
 }
 
 // A seed that does not face the move cannot be the first to hit, but may start inside.

@@ -43,7 +43,8 @@ static float detail_of(const Field *field) {
                                           : shape_inner_radius(&field->shape);
 }
 
-// A torus's seeds are all of it, and any field but a grid is exact for them.
+// A torus's seeds are all of it, and any field but a grid is exact for them. But a solid that is
+// smaller than a grain would stand on just one.
 static void meet_solid(Meeting *meeting, const Collider *solid) {
     SdfSearch *search = meeting->search;
     Field field = joy_field_of(&solid->shape, solid->pose);
@@ -57,7 +58,8 @@ static void meet_solid(Meeting *meeting, const Collider *solid) {
     if (field.kind == FIELD_GRID ||
         (field.kind == FIELD_TORUS && meeting->field.kind == FIELD_GRID)) {
         joy_search_seeds(search, &field, &meeting->field, !meeting->own_is_b);
-    } else if (meeting->field.kind == FIELD_GRID) {
+    } else if (field.kind != FIELD_TORUS &&
+               (meeting->field.kind == FIELD_GRID || search->detail < search->grain)) {
         joy_visit_solid_edges(solid, meet_edge, meeting);
     }
     if (search->tangle.is_found) {

@@ -37,6 +37,10 @@ typedef struct SdfSearch {
     Find finds[MAX_FINDS];
 } SdfSearch;
 
+// A seed touches only what pushes against its own normal by this cosine. One that has passed the
+// middle of a thin wall would otherwise be pulled on through.
+static const float LEAST_OPPOSITION = 0.1f;
+
 // A step ends by slowing whatever would touch in its next substep, which may be as long as itself.
 static const float STEPS_AHEAD = 2.0f;
 

@@ -1,10 +1,7 @@
 // One shape's seeds in another's field, four at a time.
 #include "geometry/sdf/search.h"
 
-// A seed makes a contact only where the field pushes against its own normal by this cosine. One
-// that has passed the middle of a thin wall would otherwise be pulled on through. A flat face
-// touches first only where it lies flat.
-static const float LEAST_OPPOSITION = 0.1f;
+// A flat face touches first only where it lies flat, within this cosine.
 static const float FLAT_OPPOSITION = 0.99f;
 
 // A grid reads up to this share of a cell too far, beside an edge.

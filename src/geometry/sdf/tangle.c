@@ -17,9 +17,10 @@ static const float HELPING_COSINE = 0.5f;
 static const float PARTING_DEPTH = 0.5f;
 
 // A sheet cuts through a part if it is this deep in it: a share of a torus's tube, or of a seed's
-// depth. That is at least a share of a grain, which is more than a thin wall has grown by.
+// depth less the grain that a grid rounds off. That is at least a share of a grain, which is more
+// than a thin wall has grown by.
 static const float CUT_TUBE_SHARE = 0.8f;
-static const float CUT_DEPTH_SHARE = 0.6f;
+static const float CUT_DEPTH_SHARE = 0.7f;
 static const float LEAST_CUT = 0.75f;
 
 void joy_note_sunk_seed(Tangle *tangle, Find seed) {
@@ -98,7 +99,8 @@ void joy_search_sheet(SdfSearch *search, const Field *own, const JoyVec3 corners
     joy_search_seeds(search, own, &sheet, own_is_b);
     float depth = own->kind == FIELD_TORUS
                       ? CUT_TUBE_SHARE * own->shape.radius
-                      : float_max(CUT_DEPTH_SHARE * tangle->thinnest_below, LEAST_CUT * own->grain);
+                      : float_max(CUT_DEPTH_SHARE * (tangle->thinnest_below - own->grain),
+                                  LEAST_CUT * own->grain);
     JoyVec3 inside;
     if (tangle->thinnest_below < FLT_MAX && joy_triangle_enters(own, corners, depth, &inside)) {
         tangle->is_found = true;

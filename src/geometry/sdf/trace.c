@@ -108,8 +108,9 @@ static bool piece_enters(const Field *field, Wide3 corners, float depth, int hal
     Wide arms = wide3_length(wide3_sub(corners, middle));
     float distance = wide_lane(joy_field_bound(field, &middle), 0) + depth;
     float radius = greatest_of_three(arms);
-    if (distance <= 0.0f || !(distance <= radius) || radius < 0.5f * field->grain ||
-        halvings == 0) {
+    // The deep middle of a thin part is narrower than the part.
+    float least = float_max(0.5f * field->grain - depth, 0.15f * field->grain);
+    if (distance <= 0.0f || !(distance <= radius) || radius < least || halvings == 0) {
         return distance <= 0.0f;
     }
     int apex = greatest_axis(wide_negate(arms));

@@ -106,6 +106,13 @@ static void stop_earlier(Stop *stop, Stop found) {
     }
 }
 
+// A hollow middle may pass what fits through it, such as a peg, but not a floor.
+static bool overlaps_after(const Sweep *sweep, const Collider *target, JoyVec3 way) {
+    Collider moved = sweep->shell;
+    moved.pose.position = vec3_add(moved.pose.position, way);
+    return joy_overlap_parts(&moved, target, PARTS_SOLID);
+}
+
 // A shell that is at a surface already has had a contact with it in this step. Stopping it there
 // again could go on for ever, so that is left to the core.
 static void cast_against(const Sweep *sweep, uint32_t slot, JoyVec3 travel, Stop *stop) {
@@ -124,8 +131,9 @@ static void cast_against(const Sweep *sweep, uint32_t slot, JoyVec3 travel, Stop
         (!sweep->has_core || hit.distance > sweep->skin)) {
         stop_earlier(stop, (Stop){share_before(sweep, &hit, travel), slot, hit.normal});
     }
-    if (sweep->has_core &&
-        joy_cast_parts(&sweep->core, direction, length, &target, PARTS_SOLID, false, &hit)) {
+    if ((sweep->has_core || sweep->body->shape.type == SHAPE_SDF) &&
+        joy_cast_parts(&sweep->core, direction, length, &target, PARTS_SOLID, false, &hit) &&
+        (sweep->has_core || overlaps_after(sweep, &target, vec3_scale(direction, hit.distance)))) {
         stop_earlier(stop, (Stop){hit.distance / length, slot, hit.normal});
     }
 }
@@ -219,6 +227,17 @@ JOY_NOINLINE void sweep_body(Solver *solver, const Motion *motion) {
     }
 }
 
+// How far an SDF body's contacts have looked ahead. They follow tangents, and so not a quick turn.
+static float foreseen_travel(const Solver *solver, const Body *body) {
+    const Envelope *envelope = &solver->world->envelopes.items[body->motion];
+    JoyVec3 solved;
+    memcpy(&solved, &solver->bodies[body->motion].turn, sizeof solved);
+    float turn = float_max(vec3_length(solved),
+                           envelope->turning / motion_of(solver->world, body)->turn_radius);
+    return turn < SDF_FORESEEN_TURN ? float_min(vec3_length(envelope->drift), foresight_of(body))
+                                    : 0.0f;
+}
+
 // Bullets come last, when the others' paths are settled.
 void joy_sweep_fast_bodies(Solver *solver) {
     const JoyWorld *world = solver->world;
@@ -231,8 +250,7 @@ void joy_sweep_fast_bodies(Solver *solver) {
         const Body *body = &world->bodies.items[motion->slot];
         float slow = FAST_SHARE * body->inner_radius;
         if (body->shape.type == SHAPE_SDF) {
-            slow += float_min(vec3_length(world->envelopes.items[order[rank]].drift),
-                              foresight_of(body));
+            slow += foreseen_travel(solver, body);
         }
         traits |= motion->traits;
         if (wide_lane(squares, 0) + wide_lane(squares, 1) + wide_lane(squares, 2) > slow * slow &&
