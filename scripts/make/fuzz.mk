@@ -9,7 +9,7 @@ FUZZERS := save recording structure shape hull document
 FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(addprefix src/physics/,body_options.c command.c vehicle.c world_load.c) \
 	$(wildcard src/destruction/*.c) src/physics/destructibles/attach.c src/core/attachment.c \
-	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) \
+	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) src/geometry/sdf/shape.c \
 	$(wildcard src/core/json/*.c src/gameplay/documents/*.c) $(HOST_SOURCES) \
 	$(wildcard src/physics/validate*.c src/physics/recording/*.c)
 FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c $(wildcard tests/c/physics/random_*.c)) \

@@ -52,7 +52,7 @@ static void use(JoyShape *shape) {
                                    {JOY_SHAPE_SPHERE, {0}, 0.5f},
                                    {JOY_SHAPE_CAPSULE, {0.0f, 0.5f, 0.0f}, 0.25f},
                                    {JOY_SHAPE_CYLINDER, {0.5f, 0.5f, 0.5f}}};
-    Collider target = {{.type = shape->type, .scale = {1.0f, 1.0f, 1.0f}, .asset = shape},
+    Collider target = {joy_scaled_shape(shape, vec3_splat(1.0f)),
                        {VEC3_ZERO, QUAT_IDENTITY},
                        {.category = 1, .mask = 1}};
     ShapeMeasures measures;

@@ -27,7 +27,7 @@ static void write_shapes(const char *folder) {
     static const uint32_t INDICES[9] = {0, 1, 2, 0, 1, 3, 1, 2, 3};
     static const float HEIGHTS[12] = {0, 1, 0, 0.5f, 0, 0, 2, 0, 0, 0, -1};
     JoyHeightGrid grid = {1.0f, 0.5f, 6, 2, HEIGHTS, 12};
-    JoyShape *shapes[5];
+    JoyShape *shapes[8];
     JoyError error;
     require(joy_shape_create_hull(POINTS, 4, &shapes[0], &error) == JOY_OK &&
                 joy_shape_create_mesh(POINTS, 4, INDICES, 9, &shapes[1], &error) == JOY_OK &&
@@ -39,7 +39,15 @@ static void write_shapes(const char *folder) {
     parts[2].shape = JOY_SHAPE_SHARED;
     parts[2].shared = shapes[0];
     require(joy_shape_create_compound(parts, 3, &shapes[4], &error) == JOY_OK, error.message);
-    for (unsigned i = 0; i < 5; i++) {
+    JoySdfPrimitive box = joy_sdf_primitive_defaults();
+    JoySdfPrimitive torus = box;
+    torus.shape = JOY_SDF_TORUS;
+    require(joy_shape_create_sdf(&box, &shapes[5], &error) == JOY_OK &&
+                joy_shape_create_sdf(&torus, &shapes[6], &error) == JOY_OK &&
+                joy_shape_bake_sdf(&(JoySdfMesh){POINTS, 4, INDICES, 9}, JOY_MIN_SDF_RESOLUTION,
+                                   &shapes[7], &error) == JOY_OK,
+            error.message);
+    for (unsigned i = 0; i < 8; i++) {
         JoyBuffer buffer = {0};
         shapes[i]->asset.write(&shapes[i]->asset, &buffer);
         write_file(folder, "shape", i, buffer.bytes.items, buffer.bytes.count);

@@ -46,6 +46,28 @@ static double key(Caller *caller) {
     return one_in(caller, 4) ? JOY_NO_KEY : (double)caller_pick(caller, KEY_COUNT);
 }
 
+// A torus, a convex one, or the least bake of a tetrahedron.
+static JoyShape *make_sdf(Caller *caller, uint32_t kind) {
+    static const uint32_t FACES[12] = {0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2};
+    JoySdfPrimitive primitive = joy_sdf_primitive_defaults();
+    primitive.shape = kind == 0 ? JOY_SDF_TORUS : (JoySdfType)caller_pick(caller, JOY_SDF_TORUS);
+    primitive.radius = primitive.major_radius = size(caller, 1, MAX_SIZE);
+    primitive.minor_radius = 0.3f * primitive.major_radius;
+    JoyVec3 corners[4];
+    for (int i = 0; i < 4; i++) {
+        corners[i] = vector(caller, 1, MAX_SIZE);
+    }
+    JoyShape *shape = NULL;
+    JoyError error;
+    if (kind < 2) {
+        joy_shape_create_sdf(&primitive, &shape, &error);
+    } else {
+        joy_shape_bake_sdf(&(JoySdfMesh){corners, 4, FACES, 12}, JOY_MIN_SDF_RESOLUTION, &shape,
+                           &error);
+    }
+    return shape;
+}
+
 // NULL if its sizes are refused, or memory ran out.
 static JoyShape *make_shape(Caller *caller) {
     JoyVec3 points[9];
@@ -86,8 +108,9 @@ static void choose_shape(Caller *caller, JoyBodyOptions *options) {
     if (kind >= 12) {
         options->shape = JOY_SHAPE_SHARED;
         joy_shape_release(caller->shape);
+        Caller maker = {caller_pick(caller, 18), caller->is_extreme};
         options->shared = caller->shape =
-            make_shape(&(Caller){caller_pick(caller, 12), caller->is_extreme});
+            maker.seed < 12 ? make_shape(&maker) : make_sdf(&maker, (uint32_t)maker.seed % 3);
         options->scale = vec3_splat(size(caller, 1.5f, MAX_SIZE));
         options->scale.y = one_in(caller, 4) ? size(caller, 1.5f, MAX_SIZE) : options->scale.y;
     }

@@ -69,8 +69,11 @@ export class Game {
         return given;
       }
       const [maker, argument] = given.shape;
+      // Only a bake takes the options.
       shapes.push(
-        this.sim[maker](maker === 'createCompoundShape' ? argument.map(realise) : argument),
+        this.sim[maker](maker === 'createCompoundShape' ? argument.map(realise) : argument, {
+          resolution: 8,
+        }),
       );
       return { ...given, shape: shapes.at(-1) };
     };

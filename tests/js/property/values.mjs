@@ -83,9 +83,27 @@ const part = merged(
   fc.oneof(primitive, primitive, hull),
   someOf({ position: vector(1), rotation: vector(3), ...surface }),
 );
+const evenScale = someOf({ scale: between(0.5, 1.5).map((scale) => [scale, scale, scale]) });
 const compound = merged(
   made('createCompoundShape', fc.array(part, { minLength: 1, maxLength: 3 })),
-  someOf({ scale: between(0.5, 1.5).map((scale) => [scale, scale, scale]) }),
+  evenScale,
+);
+const torus = fc.record({
+  shape: fc.constant('torus'),
+  majorRadius: number(0.3, 1),
+  minorRadius: number(0.05, 0.25),
+});
+const tetrahedron = fc.record({
+  positions: cloud(0.8, 4, 4),
+  indices: fc.constant([0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2]),
+});
+const sdf = merged(
+  fc.oneof(
+    made('createSdfShape', torus),
+    made('createSdfShape', primitive),
+    made('bakeSdfShape', tetrahedron),
+  ),
+  evenScale,
 );
 const soup = fc.record({ positions: cloud(2, 9, 9) });
 const mesh = merged(made('createMeshShape', fc.oneof(fc.constant(BOWL), soup)), stretch);
@@ -93,6 +111,7 @@ const shape = fc.oneof(
   often(16, primitive),
   often(6, hull),
   often(6, compound),
+  often(6, sdf),
   often(1, mesh),
   often(1, fc.constantFrom({ shape: 'plane' }, { shape: 'cube' })),
 );

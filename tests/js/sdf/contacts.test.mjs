@@ -1,8 +1,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { turnedMesh } from '../../../scripts/bench/meshes.mjs';
 import * as props from '../../../scripts/bench/props.mjs';
 import { addGround, assertNear, boxCorners, flatMesh } from '../support.mjs';
-import { bowlMesh, boxMesh, chair, ringMesh, sim, speedOf, tiltOf, torus } from './support.mjs';
+import {
+  ballMesh,
+  bowlMesh,
+  boxMesh,
+  chair,
+  coarseLevel,
+  ringMesh,
+  sim,
+  speedOf,
+  tiltOf,
+  torus,
+} from './support.mjs';
 
 const QUARTER = Math.PI / 2;
 const slab = { halfExtents: [4, 0.5, 4], position: [0, -0.5, 0] };
@@ -72,6 +84,28 @@ for (const [name, floor] of Object.entries(FLOORS)) {
     assertNear([...world.bodyVelocity(seat), tiltOf(world, seat)], [4, 0, 0, 0], 0.02);
   });
 
+  test(`a cast that starts on a ${name} slides along, lifts off, and cannot go in`, () => {
+    const world = floored(floor);
+    for (const [shape, height] of [
+      [chair, 0.54],
+      [torus(0.36, 0.08), 0.08],
+      ['box', 0.5],
+    ]) {
+      const cast = (lift, x, y) =>
+        world.shapeCast({ shape, position: [-2, height + lift, 0.1], rotation: [0, 0.3, 0] }, [
+          x - 2,
+          height + lift + y,
+          0.1,
+        ])?.distance;
+      assert.deepEqual([cast(0, 1.2, 0), cast(0, 0, 1)], [undefined, undefined]);
+      assertNear(
+        [cast(0, 0.8, -0.6), cast(0.06, 0.8, -0.6), cast(-0.06, 1, 0)],
+        [0, 0.1, 0],
+        0.001,
+      );
+    }
+  });
+
   test(`nothing passes through a ${name} at 30 or 300 m/s`, () => {
     for (const shape of [chair, torus(0.36, 0.05)]) {
       for (const speed of [30, 300]) {
@@ -90,6 +124,104 @@ for (const [name, floor] of Object.entries(FLOORS)) {
     }
   });
 }
+
+test('a fast body that a mesh floor sets spinning ends on top of it', () => {
+  const random = sim.createSeededRandom(7);
+  const cube = sim.bakeSdfShape(boxMesh([0.1, 0.1, 0.1]), { resolution: 16 });
+  const floor = sim.createMeshShape(boxMesh([200, 5, 200], [0, -5, 0]));
+  for (const shape of [chair, torus(0.36, 0.08), cube]) {
+    for (let drop = 0; drop < 48; drop++) {
+      const world = floored((world) => world.createBody({ shape: floor }));
+      const body = world.createBody({
+        shape,
+        mass: 2,
+        position: [0, random.randomRange(1, 2), 3],
+        rotation: [0, 1, 2].map(() => random.randomRange(-3, 3)),
+        velocity: [0, -10 * 2 ** (drop % 4), 0],
+      });
+      world.tick(90);
+      const deeper = { shape: 'box', halfExtents: [200, 500, 200], position: [0, -500.03, 0] };
+      assert.ok(!world.overlap(deeper).includes(body), `drop ${drop}`);
+      world.dispose();
+    }
+  }
+});
+
+test('a chair that is made with its legs through a mesh floor climbs out', () => {
+  const world = floored(FLOORS.mesh);
+  const seat = world.createBody({ shape: chair, mass: 5, position: [0.1, 0.3, 0] });
+  world.tick(120);
+  assertNear([heightOf(world, seat), tiltOf(world, seat)], [0.54, 0], 0.005);
+});
+
+test('bodies much smaller than a grain stand still on a baked level or a huge ring', () => {
+  const small = { radius: 0.1, halfHeight: 0.1, halfExtents: [0.1, 0.1, 0.1] };
+  const cube = sim.bakeSdfShape(boxMesh(small.halfExtents), { resolution: 16 });
+  for (const level of [
+    { shape: coarseLevel() },
+    { shape: torus(50, 10), position: [-50, -10, 0] },
+  ]) {
+    for (const shape of ['box', 'cylinder', cube, sim.createHullShape(boxCorners(0.1))]) {
+      const world = floored((world) => world.createBody(level));
+      const body = world.createBody({ ...small, shape, mass: 1, position: [0, 0.2, 0.3] });
+      world.tick(120);
+      assertNear(
+        [heightOf(world, body), ...world.bodyAngularVelocity(body)],
+        [0.1, 0, 0, 0],
+        0.005,
+      );
+    }
+  }
+});
+
+test('a rounded mesh whose triangles do not quite meet rolls on top of the floor', () => {
+  const random = sim.createSeededRandom(2);
+  const outline = [
+    [0, -0.5],
+    [0.35, -0.35],
+    [0.5, 0],
+    [0.35, 0.35],
+    [0, 0.5],
+  ];
+  // The faceted one's faces are at least cos(22.5°)² of its radius from its centre.
+  for (const [mesh, least] of [
+    [ballMesh(0.5), 0.5],
+    [turnedMesh(outline, 8), 0.426],
+  ]) {
+    const positions = [...mesh.indices].flatMap((i) =>
+      [0, 1, 2].map((axis) => mesh.positions[3 * i + axis] + random.randomRange(-1e-4, 1e-4)),
+    );
+    const world = floored(FLOORS.plane);
+    const start = { position: [0, 0.6, 0], rotation: [1, 2, 3], velocity: [3, 0, 1] };
+    const body = world.createBody({
+      shape: sim.bakeSdfShape({ positions }, { resolution: 32 }),
+      mass: 1,
+      ...start,
+    });
+    for (let step = 0; step < 180; step++) {
+      world.tick();
+      assert.ok(heightOf(world, body) > least - 0.01, `in step ${step}`);
+    }
+  }
+});
+
+test('a kinematic SDF body lifts its load, and a bullet one stops at a moving plate', () => {
+  const tray = sim.bakeSdfShape(boxMesh([1, 0.1, 1], [0, -0.1, 0]));
+  for (const [shape, height] of [
+    [chair, 0.54],
+    [torus(0.36, 0.08), 0.08],
+  ]) {
+    const world = sim.createPhysicsWorld();
+    const lift = world.createBody({ shape: tray, kinematic: true, velocity: [0, 3, 0] });
+    const load = world.createBody({ shape, mass: 1, position: [0, height, 0] });
+    const plate = world.createBody({ halfExtents: [2, 0.02, 2], mass: 1000, position: [9, 0, 0] });
+    const shot = { position: [9, 3, 0], velocity: [0, -300, 0], bullet: true };
+    const bullet = world.createBody({ shape, mass: 1, ...shot });
+    world.tick(30);
+    assertNear(heightOf(world, load) - heightOf(world, lift), height, 0.005);
+    assert.ok(heightOf(world, bullet) > heightOf(world, plate));
+  }
+});
 
 test('each plain shape rests on the seat of a chair', () => {
   const small = { radius: 0.1, halfHeight: 0.1, halfExtents: [0.1, 0.1, 0.1] };

@@ -28,6 +28,10 @@ export const bowlMesh = (outer, inner) =>
 export const ringMesh = (major, minor) =>
   turnedMesh(arc(minor, 0, 2 * Math.PI * (23 / 24), 23).map(([x, y]) => [major + x, y]));
 
+/** Its cells are 2 m long, and its top is at y = 0. */
+export const coarseLevel = () =>
+  sim.bakeSdfShape(boxMesh([32, 4, 32], [0, -4, 0]), { resolution: 32 });
+
 export const speedOf = (world, body) => Math.hypot(...world.bodyVelocity(body));
 
 /** The angle between the body's Y and the world's. */

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { addCar, addGround, assertNear, flatMesh } from '../support.mjs';
-import { boxMesh, chair, sim, torus } from './support.mjs';
+import { boxMesh, chair, coarseLevel, sim, torus } from './support.mjs';
 
 const ring = torus(0.5, 0.15);
 
@@ -175,4 +175,22 @@ test('a collider component can be an SDF primitive', () => {
   const entities = [{ id: 'hoop', transform: { scale: [2, 2, 2] }, components: { collider } }];
   const { physics } = sim.createLevelRuntime(JSON.stringify({ version: 1, name: 'A', entities }));
   assertNear(physics.raycast([0, 0, 0], [9, 0, 0]).distance, 1.5, 1e-3);
+});
+
+test('rays meet a coarse level within a thousandth of a cell, from any height', () => {
+  const world = sim.createPhysicsWorld();
+  world.createBody({ shape: coarseLevel() });
+  for (let height = 0.01; height < 3; height += 0.007) {
+    assertNear(world.raycast([1, height, 1], [1, -1, 1]).distance, height, 0.002);
+  }
+});
+
+test('an SDF shape overlaps a triangle that is millions of cells wide', () => {
+  const world = sim.createPhysicsWorld();
+  world.createBody({
+    shape: sim.createMeshShape({ positions: [-1e5, 0, -1e5, 1e5, 0, -1e5, 0, 0, 1e5] }),
+  });
+  for (let x = 0; x < 2; x += 0.1) {
+    assert.equal(world.overlap({ shape: chair, position: [x, 0.3, 0] }).length, 1);
+  }
 });
