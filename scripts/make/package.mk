@@ -78,14 +78,19 @@ $(DIST)/check/index.js: $(SCRIPT_INPUTS) $(GOLDEN)
 		--outfile=$@
 
 $(DIST)/cli.js: $(SCRIPT_INPUTS) $(GOLDEN)
-	@$(BUNDLE) $(WITH_GOLDEN) --platform=node bindings/js/cli/main.ts --outfile=$@ && chmod +x $@
+	@$(BUNDLE) $(WITH_GOLDEN) --platform=node --external:./gltf/index.js bindings/js/cli/main.ts \
+		--outfile=$@ && chmod +x $@
+
+# Apart from cli.js, so that no command but `bake` has to parse the glTF library.
+$(DIST)/gltf/index.js: $(SCRIPT_INPUTS)
+	@$(BUNDLE) --platform=node bindings/js/cli/gltf/index.ts --outfile=$@
 
 $(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
 	@rm -rf $(@D) && $(NPM_BIN)/tsc -p tsconfig.types.json --outDir $(@D)
 
 .PHONY: package lint-js clean-abi missing-abi
 
-package: $(addprefix $(DIST)/,joysim.wasm index.js check/index.js cli.js types/index.d.ts)
+package: $(addprefix $(DIST)/,joysim.wasm index.js check/index.js cli.js gltf/index.js types/index.d.ts)
 
 lint-js: $(ABI) $(NODE_MODULES)
 	$(NPM_BIN)/biome check --error-on-warnings

@@ -22,3 +22,13 @@ export interface Command {
 
 /** The command line itself is at fault. */
 export class UsageError extends Error {}
+
+export function parseWhole(value: unknown, flag: string, least: number, most: number): number {
+  const text = String(value);
+  if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most) {
+    throw new UsageError(
+      `--${flag} must be a whole number from ${least} to ${most}, got "${text}"`,
+    );
+  }
+  return Number(text);
+}

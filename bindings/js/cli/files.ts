@@ -3,9 +3,11 @@ import {
   accessSync,
   closeSync,
   constants,
+  existsSync,
   fchmodSync,
   fchownSync,
   fsyncSync,
+  lstatSync,
   openSync,
   readFileSync,
   readSync,
@@ -16,7 +18,8 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import { JOY_JSON_MAX_BYTES, JoyFile, type Pointer } from '../abi.generated.js';
 import { JoysimError } from '../core/error.js';
 import type { Heap } from '../core/heap.js';
@@ -24,6 +27,8 @@ import type { AssetReader } from '../gameplay/asset-reader.js';
 
 const CHUNK_BYTES = 1 << 16;
 const PERMISSION_BITS = 0o7777;
+/** One letter before a colon is a drive. */
+const URL_START = /^([a-z][a-z\d+.-]+:|\/\/)/i;
 
 function reasonOf(cause: unknown): string {
   // "ENOENT: no such file or directory, open 'x'". Bun has no util.getSystemErrorMap.
@@ -89,39 +94,77 @@ export function assetsOf(level: string, root: unknown): AssetReader {
   };
 }
 
-function writeLike(name: string, bytes: Uint8Array, { mode, uid, gid }: Stats): void {
-  const file = openSync(name, 'wx', 0o600);
+function regularFile(name: string): Stats {
+  const facts = statSync(name);
+  if (!facts.isFile()) {
+    throw new Error('not a regular file');
+  }
+  return facts;
+}
+
+/** Reads the files that a model names, and adds each to `opened`. */
+export function buffersOf(model: string, opened: string[]): (uri: string) => Uint8Array {
+  return (uri) => {
+    // A name should be percent-encoded, but many an exporter writes it as it is.
+    const paths = [percentDecode(uri), uri].map((path) => path.replaceAll('\\', '/'));
+    if (URL_START.test(uri) || paths[0].startsWith('//')) {
+      throw new Error('it is a URL, which is never fetched; put the file beside the model');
+    }
+    try {
+      const names = paths.map((path) => resolve(dirname(model), path));
+      const name = names.find(existsSync) ?? names[0];
+      regularFile(name);
+      opened.push(name);
+      return readFileSync(name);
+    } catch (cause) {
+      throw new Error(reasonOf(cause));
+    }
+  };
+}
+
+/** True also through links. */
+export function isSameFile(a: string, b: string): boolean {
+  if (!existsSync(a) || !existsSync(b)) {
+    return false;
+  }
+  const [first, second] = [a, b].map((name) => statSync(name, { bigint: true }));
+  return first.dev === second.dev && first.ino === second.ino;
+}
+
+function writeLike(name: string, bytes: Uint8Array, old: Stats | undefined): void {
+  const file = openSync(name, 'wx', old ? 0o600 : 0o666);
   try {
     writeFileSync(file, bytes);
-    try {
-      fchownSync(file, uid, gid);
-    } catch {
-      // Only root may give a file away.
+    if (old) {
+      try {
+        fchownSync(file, old.uid, old.gid);
+      } catch {
+        // Only root may give a file away.
+      }
+      fchmodSync(file, old.mode & PERMISSION_BITS);
     }
-    fchmodSync(file, mode & PERMISSION_BITS);
     fsyncSync(file);
   } finally {
     closeSync(file);
   }
 }
 
-/** Whatever happens, the file has all of its old bytes or all of the new. A link stays a link. */
+/** Whatever happens, the file is as it was, or absent, or has all the bytes. A link stays a link. */
 export function replaceFile(name: string, bytes: Uint8Array): void {
   let draft: string | undefined;
   try {
-    const facts = statSync(name);
-    if (!facts.isFile()) {
-      throw new Error('not a regular file');
+    const old = lstatSync(name, { throwIfNoEntry: false }) && regularFile(name);
+    const target = old ? realpathSync(name) : name;
+    if (old) {
+      // A rename would not ask.
+      accessSync(target, constants.W_OK);
     }
-    const target = realpathSync(name);
-    // A rename would not ask.
-    accessSync(target, constants.W_OK);
     draft = join(dirname(target), `.joysim-${randomUUID()}`);
-    writeLike(draft, bytes, facts);
+    writeLike(draft, bytes, old);
     renameSync(draft, target);
   } catch (cause) {
-    if (draft) {
-      rmSync(draft, { force: true });
+    if (draft && existsSync(draft)) {
+      rmSync(draft);
     }
     throw cannotBe('written', name, cause);
   }

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { JOY_SIMULATION_VERSION } from '../abi.generated.js';
 import { JoysimError } from '../core/error.js';
+import { bake } from './bake.js';
 import { check } from './check.js';
 import { type Command, Exit, UsageError } from './command.js';
 import { diverge } from './diverge.js';
@@ -12,7 +13,7 @@ import { run } from './run.js';
 import { validate } from './validate.js';
 
 /** A command is a file of its own and an entry here. */
-const COMMANDS: Record<string, Command> = { run, validate, format, replay, diverge, check };
+const COMMANDS: Record<string, Command> = { run, validate, format, bake, replay, diverge, check };
 
 function help(): string {
   const commands = Object.entries(COMMANDS).map(

@@ -1,17 +1,10 @@
 import { JoyBytes, JoyRunRequest } from '../abi.generated.js';
 import { instantiate } from '../core/instance.js';
 import { withAssets } from '../gameplay/asset-reader.js';
-import { type Command, Exit, UsageError } from './command.js';
+import { type Command, Exit, parseWhole, UsageError } from './command.js';
 import { assetsOf, readDocument, writeFile, writeJoyFile } from './files.js';
 
 const MAX_STEPS = 0xffffffff;
-
-function parseSteps(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > MAX_STEPS) {
-    throw new UsageError(`--steps must be a whole number from 0 to ${MAX_STEPS}, got "${text}"`);
-  }
-  return Number(text);
-}
 
 export const run: Command = {
   usage:
@@ -27,7 +20,7 @@ export const run: Command = {
     json: { type: 'boolean' },
   },
   async run([level], { steps, root, inputs, record, detailed, json }) {
-    const stepCount = parseSteps(String(steps));
+    const stepCount = parseWhole(steps, 'steps', 0, MAX_STEPS);
     if (detailed && record === undefined) {
       throw new UsageError('--detailed needs --record');
     }

@@ -6,7 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { loadJoysim } from 'joysim';
-import { fromRoot } from '../support.mjs';
+import { boxModel } from '../cli/models.mjs';
+import { assertNear, fromRoot } from '../support.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'joysim-package-'));
 const run = (command, args, cwd = folder) =>
@@ -49,6 +50,13 @@ test('npx joysim run reaches the same hash as the API', async () => {
   const runtime = (await loadJoysim()).createLevelRuntime(level, { unknownEntityTypes: 'plain' });
   runtime.tick(30);
   assert.deepEqual([steps, hash], [30, runtime.physics.hash()]);
+});
+
+test('npx joysim bake needs no other package', async () => {
+  writeFileSync(join(folder, 'box.glb'), boxModel().glb());
+  run('npx', ['--offline', '--no', 'joysim', 'bake', 'box.glb', '--resolution', '8']);
+  const shape = (await loadJoysim()).loadSdfShape(readFileSync(join(folder, 'box.joysdf')));
+  assertNear(shape.localBounds.max, [1, 2, 3]);
 });
 
 test('the declarations accept correct use and refuse mistakes under strict TypeScript', () => {
