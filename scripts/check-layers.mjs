@@ -35,7 +35,7 @@ const PUBLIC_HEADERS = {
     'backend',
     'debug',
   ],
-  gameplay: ['entity', 'runtime', 'navigation', 'level', 'object', 'document', 'schema'],
+  gameplay: ['entity', 'runtime', 'navigation', 'level', 'object', 'document', 'schema', 'durable'],
   host: ['joysim'],
 };
 

@@ -116,6 +116,11 @@ export class Joysim {
     this.#heap = heap;
   }
 
+  /** @internal */
+  get heap(): Heap {
+    return this.#heap;
+  }
+
   /** Rises whenever the same inputs give other bits. Peers must agree on it. */
   get simulationVersion(): number {
     return JOY_SIMULATION_VERSION;

@@ -12,6 +12,7 @@
 #include "joysim/debug.h"
 #include "joysim/destructible.h"
 #include "joysim/document.h"
+#include "joysim/durable.h"
 #include "joysim/entity.h"
 #include "joysim/environment.h"
 #include "joysim/event.h"

@@ -17,7 +17,8 @@ COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/
 		destructibles/attach.c backend/% terrain/attach.c terrain/commands.c terrain/lift.c \
 		joints/joint_commands.c joints/joint_load.c joints/joint_options.c)
 # These match a pattern, but are worth their size.
-HOT_SOURCES := $(addprefix src/gameplay/navigation/,cost_grid.c queue.c)
+HOT_SOURCES := $(addprefix src/gameplay/navigation/,cost_grid.c queue.c) \
+	src/gameplay/durable/mirror.c
 COLD_SOURCES := $(filter-out $(HOT_SOURCES),$(filter $(COLD_PATTERNS),$(WASM_SOURCES)))
 WASM_OBJECTS := $(call objects,wasm,$(filter-out $(COLD_SOURCES),$(WASM_SOURCES))) \
 	$(call objects,wasm-small,$(COLD_SOURCES)) $(BUILD)/wasm-small/cJSON.o
@@ -62,35 +63,29 @@ $(DIST)/joysim.wasm: $(WASM)/joysim-named.wasm
 	@mkdir -p $(@D)
 	@$(WASM_OPT) --strip-debug --strip-target-features $< -o $@ && echo built $@
 
-# One file each, for a quick start. Names and short lines are kept for the sake of stack traces.
-BUNDLE := $(NPM_BIN)/esbuild --bundle --format=esm --target=es2022 --log-level=warning \
-	--minify-syntax --minify-whitespace --line-limit=100
-SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/make/package.mk $(NODE_MODULES)
-
-$(DIST)/index.js: $(SCRIPT_INPUTS)
-	@$(BUNDLE) --platform=neutral bindings/js/index.ts --outfile=$@ && echo built $@
-
+BUNDLE := node scripts/bundle.mjs
+SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/bundle.mjs $(NODE_MODULES)
 GOLDEN := fixtures/golden.json
-WITH_GOLDEN := --define:GOLDEN="$$(cat $(GOLDEN))"
+ENTRIES := $(addprefix $(DIST)/,index.js check/index.js \
+	$(addprefix durable/,index.js sqlite.js postgres.js indexeddb.js))
 
-$(DIST)/check/index.js: $(SCRIPT_INPUTS) $(GOLDEN)
-	@$(BUNDLE) $(WITH_GOLDEN) --platform=neutral --external:../index.js bindings/js/check/index.ts \
-		--outfile=$@
+$(DIST)/check/index.js: $(GOLDEN)
+$(ENTRIES): $(DIST)/%.js: $(SCRIPT_INPUTS)
+	@$(BUNDLE) bindings/js/$*.ts $@ $(GOLDEN)
 
 $(DIST)/cli.js: $(SCRIPT_INPUTS) $(GOLDEN)
-	@$(BUNDLE) $(WITH_GOLDEN) --platform=node --external:./gltf/index.js bindings/js/cli/main.ts \
-		--outfile=$@ && chmod +x $@
+	@$(BUNDLE) bindings/js/cli/main.ts $@ $(GOLDEN) && chmod +x $@
 
 # Apart from cli.js, so that no command but `bake` has to parse the glTF library.
 $(DIST)/gltf/index.js: $(SCRIPT_INPUTS)
-	@$(BUNDLE) --platform=node bindings/js/cli/gltf/index.ts --outfile=$@
+	@$(BUNDLE) bindings/js/cli/gltf/index.ts $@
 
 $(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
 	@rm -rf $(@D) && $(NPM_BIN)/tsc -p tsconfig.types.json --outDir $(@D)
 
 .PHONY: package lint-js clean-abi missing-abi
 
-package: $(addprefix $(DIST)/,joysim.wasm index.js check/index.js cli.js gltf/index.js types/index.d.ts)
+package: $(ENTRIES) $(addprefix $(DIST)/,joysim.wasm cli.js gltf/index.js types/index.d.ts)
 
 lint-js: $(ABI) $(NODE_MODULES)
 	$(NPM_BIN)/biome check --error-on-warnings

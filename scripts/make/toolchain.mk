@@ -17,3 +17,11 @@ NODE_MODULES := node_modules/.package-lock.json
 $(NODE_MODULES): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
+
+# The one install script that is needed. It compiles SQLite, so its result is kept for the next time.
+SQLITE_ADDON := node_modules/better-sqlite3/build/Release/better_sqlite3.node
+KEPT_ADDON = $(CACHE)/better-sqlite3-$(shell node -p \
+	"[require('./package.json').devDependencies['better-sqlite3'], process.versions.modules].join('-')").node
+$(SQLITE_ADDON): $(NODE_MODULES)
+	@test -f $(KEPT_ADDON) || { npm rebuild better-sqlite3 && install -D $@ $(KEPT_ADDON); }
+	@install -D $(KEPT_ADDON) $@

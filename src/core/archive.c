@@ -43,6 +43,12 @@ void joy_section_end(JoyBuffer *buffer, uint32_t start) {
     write_word(buffer, start - sizeof(uint32_t), buffer->bytes.count - start);
 }
 
+void joy_put_section(JoyBuffer *buffer, const char *tag, const void *data, size_t size) {
+    uint32_t start = joy_section_begin(buffer, tag);
+    joy_buffer_append(buffer, data, size);
+    joy_section_end(buffer, start);
+}
+
 JoyStatus joy_archive_finish(JoyBuffer *buffer, JoyBytes *bytes, JoyError *error) {
     write_word(buffer, offsetof(Header, size), buffer->bytes.count + ARCHIVE_TRAILER_BYTES);
     uint32_t checksum = joy_checksum(buffer->bytes.items, buffer->bytes.count);

@@ -19,6 +19,9 @@ void joy_archive_begin(JoyBuffer *buffer, const JoyArchiveKind *kind);
 uint32_t joy_section_begin(JoyBuffer *buffer, const char *tag);
 void joy_section_end(JoyBuffer *buffer, uint32_t start);
 
+// A whole section at once.
+void joy_put_section(JoyBuffer *buffer, const char *tag, const void *data, size_t size);
+
 // Seals the archive, then does as joy_buffer_finish.
 JoyStatus joy_archive_finish(JoyBuffer *buffer, JoyBytes *bytes, JoyError *error);
 

@@ -15,6 +15,11 @@ typedef struct JoyJournal {
     JoyJournalMark mark;
     bool is_open;
     bool is_detailed;
+    // For an owner whose journal is a durable log.
+    bool is_durable;       // so it cannot be recorded or restored
+    bool is_shut;          // it takes no change now
+    bool step_has_rebuilt; // a step has made or removed something, which no entry tells
+    uint32_t changes;      // counts calls and steps, even if it is not open
 } JoyJournal;
 
 // Makes room for entries with this much in them, headers included, and for sealing the archive.

@@ -23,6 +23,7 @@ static const CommandType *const COMMAND_TYPES[] = {&JOY_CREATE_BODY,
                                                    &JOY_SLEEP_BODY,
                                                    &JOY_SET_GRAVITY,
                                                    &JOY_SHIFT_ORIGIN,
+                                                   &JOY_SET_STEP_RATE,
                                                    &JOY_APPLY_MUTATIONS,
                                                    &JOY_ATTACH,
                                                    &JOY_DETACH,
@@ -93,6 +94,9 @@ JoyStatus joy_submit(JoyWorld *world, Command *command) {
         return joy_fail(&world->error, JOY_BUSY, "",
                         "%s cannot be called while its runtime is saved or restored", type->name);
     }
+    if (world->journal.is_shut) {
+        return joy_refuse_as_durable(world, type->name);
+    }
     if (type->names_body && !body_at(world, command->body)) {
         return joy_fail(&world->error, JOY_UNKNOWN_HANDLE, "body", "given to %s %s", type->name,
                         command->body.slot == NO_INDEX ? "is not a handle of this world"
@@ -105,6 +109,7 @@ JoyStatus joy_submit(JoyWorld *world, Command *command) {
     if (world->journal.is_open && !write_command(world, command)) {
         return joy_fail_out_of_memory(&world->error);
     }
+    world->journal.changes++;
     type->apply(world, command);
     return JOY_OK;
 }

@@ -36,7 +36,13 @@ extern const CommandType JOY_CREATE_BODY, JOY_UPDATE_BODY, JOY_REMOVE_BODY, JOY_
     JOY_MOVE_KINEMATIC, JOY_SET_VELOCITY, JOY_SET_ANGULAR_VELOCITY, JOY_APPLY_FORCE,
     JOY_APPLY_IMPULSE, JOY_APPLY_TORQUE, JOY_APPLY_ANGULAR_IMPULSE, JOY_CREATE_VEHICLE,
     JOY_SET_VEHICLE_INPUT, JOY_SET_VEHICLE_TUNING, JOY_WAKE_BODY, JOY_SLEEP_BODY, JOY_SET_GRAVITY,
-    JOY_SHIFT_ORIGIN;
+    JOY_SHIFT_ORIGIN, JOY_SET_STEP_RATE;
+
+// The values of JOY_SET_STEP_RATE, which is how a durable world changes its tier.
+typedef struct StepRate {
+    float fixed_step;
+    uint32_t solver_substeps;
+} StepRate;
 
 JoyStatus joy_submit(JoyWorld *world, Command *command);
 

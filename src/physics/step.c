@@ -54,6 +54,7 @@ static JoyStatus run_recorded_step(JoyWorld *world) {
         world->is_poisoned = true;
         return joy_fail_out_of_memory(&world->error);
     }
+    world->journal.changes++;
     joy_record_step(world);
     return JOY_OK;
 }
@@ -62,7 +63,8 @@ static JoyStatus check_can_step(JoyWorld *world) {
     if (world->is_stepping) {
         return joy_fail(&world->error, JOY_BUSY, "", "a world cannot be stepped from its own hook");
     }
-    return joy_world_check_whole(world);
+    return world->journal.is_shut ? joy_refuse_as_durable(world, "step")
+                                  : joy_world_check_whole(world);
 }
 
 static void present(JoyWorld *world, double interpolation) {

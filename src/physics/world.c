@@ -76,6 +76,11 @@ JoyStatus joy_world_check_whole(JoyWorld *world) {
     return JOY_OK;
 }
 
+JoyStatus joy_refuse_as_durable(JoyWorld *world, const char *call) {
+    return joy_fail(&world->error, JOY_BUSY, "", "%s cannot be called on a durable world%s", call,
+                    world->journal.is_shut ? " outside its transactions" : "");
+}
+
 const JoyError *joy_world_error(const JoyWorld *world) { return &world->error; }
 
 double joy_world_tick_count(const JoyWorld *world) { return world->counters.tick; }

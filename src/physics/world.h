@@ -147,6 +147,9 @@ JoyStatus joy_world_check_whole(JoyWorld *world);
 // world's.
 JoyStatus joy_world_check_readable(JoyWorld *world, const JoyCheckpoint *at);
 
+// Sets JOY_BUSY, for a call that a durable world does not take now.
+JoyStatus joy_refuse_as_durable(JoyWorld *world, const char *call);
+
 // joy_world_tick with hooks. `before_tick` sees the events of the one step before it, even if an
 // earlier call ran that step, so a game does the same however its ticks are grouped into calls.
 JoyStatus joy_world_tick_with_hooks(JoyWorld *world, uint32_t count, const JoyTickHooks *hooks);

@@ -1,4 +1,4 @@
-// The public calls that change a whole world: its gravity and its origin.
+// The public calls that change a whole world: its gravity, its rate and its origin.
 #include "physics/attachments.h"
 #include "physics/body_store.h"
 #include "physics/command.h"
@@ -40,6 +40,54 @@ JoyVec3 joy_world_gravity(const JoyWorld *world) { return world->settings.gravit
 JoyStatus joy_world_set_gravity(JoyWorld *world, JoyVec3 gravity) {
     return joy_submit(world, &(Command){.type = &JOY_SET_GRAVITY, .values = &gravity});
 }
+
+static const JoyLayout RATE_LAYOUT =
+    LAYOUT(StepRate, FIELD(StepRate, fixed_step, FIELD_F32, "fixedStep"),
+           FIELD(StepRate, solver_substeps, FIELD_U32, "solverSubsteps"));
+
+static JoyStatus prepare_rate(JoyWorld *world, const Command *command) {
+    const StepRate *rate = command->values;
+    JoyWorldOptions options = joy_world_defaults();
+    options.fixed_step = rate->fixed_step;
+    options.solver_substeps = rate->solver_substeps;
+    return joy_check_world_options(&world->error, &options) ? JOY_OK : JOY_INVALID_ARGUMENT;
+}
+
+static void scale_row(void *row, float factor) {
+    Wide most = wide_splat(MAX_JOINT_IMPULSE);
+    wide_store(row,
+               wide_clamp(wide_mul(wide_load(row), wide_splat(factor)), wide_negate(most), most));
+}
+
+static void scale_impulses(Manifold *manifolds, uint32_t count, float factor) {
+    for (uint32_t i = 0; i < count; i++) {
+        scale_row(manifolds[i].impulses, factor);
+        scale_row(manifolds[i].friction_impulses, factor);
+    }
+}
+
+// Stored impulses are those of one substep, and must go on standing for the same forces.
+static void apply_rate(JoyWorld *world, Command *command) {
+    const StepRate *rate = command->values;
+    Settings *settings = &world->settings;
+    float factor = rate->fixed_step / (float)rate->solver_substeps /
+                   (settings->fixed_step / (float)settings->solver_substeps);
+    settings->fixed_step = rate->fixed_step;
+    settings->solver_substeps = rate->solver_substeps;
+    scale_impulses(world->manifolds.items, world->manifolds.count, factor);
+    scale_impulses(world->parked.items, world->parked.count, factor);
+    for (uint32_t i = 0; i < world->joints.loads.count; i++) {
+        for (size_t row = 0; row < offsetof(JointLoad, force); row += sizeof(Wide)) {
+            scale_row((uint8_t *)&world->joints.loads.items[i] + row, factor);
+        }
+    }
+    for (uint32_t rank = 0; rank < world->counters.awake_count; rank++) {
+        joy_refit_envelope(world, world->motion_order.items[rank]);
+    }
+}
+
+const CommandType JOY_SET_STEP_RATE = {"RATE", "a change of tier", .layout = &RATE_LAYOUT,
+                                       .prepare = prepare_rate, .apply = apply_rate};
 
 static bool stays_in_bounds(JoyVec3 position, JoyVec3 origin) {
     JoyVec3 size = vec3_abs(vec3_sub(position, origin));

@@ -205,6 +205,9 @@ JoyStatus joy_world_checkpoint(JoyWorld *world, JoyCheckpoint **checkpoint) {
 
 JoyStatus joy_rewind_world(JoyWorld *world, const JoyCheckpoint *checkpoint) {
     JoyBytes saved = {0};
+    if (world->journal.is_durable) {
+        return joy_refuse_as_durable(world, "restore");
+    }
     if (joy_check_attachments_can_return(world, checkpoint) != JOY_OK ||
         joy_prepare_restore_entry(world, checkpoint, &saved) != JOY_OK) {
         return world->error.status;

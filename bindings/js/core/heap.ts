@@ -67,8 +67,12 @@ export class Heap {
   readonly error: Pointer;
   /** The stack's next free address. */
   top: Pointer;
+  /** Set once the instance has trapped: C must not run again, even to free something. */
+  isAbandoned = false;
   /** Frees what the garbage collector finds forgotten. */
-  readonly forgotten = new FinalizationRegistry<() => void>((destroy) => destroy());
+  readonly forgotten = new FinalizationRegistry<() => void>(
+    (destroy) => this.isAbandoned || destroy(),
+  );
 
   readonly #maxBytes: number;
   readonly #stackEnd: Pointer;

@@ -237,12 +237,15 @@ static JoyStatus check_can_step(JoyEntityWorld *world) {
 
 typedef struct Stepping {
     JoyRuntime *runtime;
-    JoyStatus status; // of the last update
+    JoyStatus status;          // of the last update
+    const JoyTickHooks *outer; // or NULL
 } Stepping;
 
 static bool update_entities(void *context, double tick) {
-    (void)tick;
     Stepping *stepping = context;
+    if (stepping->outer && !stepping->outer->before_tick(stepping->outer->context, tick)) {
+        return false;
+    }
     JoyEntityWorld *world = &stepping->runtime->entities;
     stepping->status = joy_entity_world_update(world, world->physics->settings.fixed_step);
     return stepping->status == JOY_OK;
@@ -250,13 +253,13 @@ static bool update_entities(void *context, double tick) {
 
 // A clock that would overflow stays where it is.
 static bool follow_physics(void *context, double tick) {
-    (void)tick;
+    const JoyTickHooks *outer = ((Stepping *)context)->outer;
     JoyRuntime *runtime = ((Stepping *)context)->runtime;
     joy_environment_step(&runtime->environment, runtime->entities.physics->settings.fixed_step);
     if (runtime->entities.build) {
         joy_copy_poses(&runtime->entities, true);
     }
-    return true;
+    return !outer || outer->after_tick(outer->context, tick);
 }
 
 JoyStatus joy_runtime_step(JoyRuntime *runtime, float elapsed_seconds, uint32_t *steps_run) {
@@ -288,8 +291,12 @@ JoyStatus joy_runtime_step(JoyRuntime *runtime, float elapsed_seconds, uint32_t 
 }
 
 JoyStatus joy_runtime_tick(JoyRuntime *runtime, uint32_t count) {
+    return joy_tick_runtime_within(runtime, count, NULL);
+}
+
+JoyStatus joy_tick_runtime_within(JoyRuntime *runtime, uint32_t count, const JoyTickHooks *outer) {
     JoyEntityWorld *world = &runtime->entities;
-    Stepping stepping = {runtime, check_can_step(world)};
+    Stepping stepping = {runtime, check_can_step(world), outer};
     JoyTickHooks hooks = {update_entities, follow_physics, &stepping};
     if (stepping.status == JOY_OK &&
         joy_as_physics_did(world, joy_world_tick_with_hooks(world->physics, count, &hooks)) !=

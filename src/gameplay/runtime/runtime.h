@@ -24,6 +24,17 @@ JoyStatus joy_set_up_runtime(JoyRuntime *runtime, const JoyRuntimeOptions *optio
 JoyStatus joy_deliver_runtime(JoyRuntime *made, JoyStatus status, JoyRuntime **runtime,
                               JoyError *error);
 
+// joy_runtime_tick, with hooks outside its own. Both are given.
+JoyStatus joy_tick_runtime_within(JoyRuntime *runtime, uint32_t count, const JoyTickHooks *outer);
+
+// Of all but the physics world, as it is now.
+JoyStatus joy_hash_entities(JoyRuntime *runtime, uint64_t *hash);
+
+// A save without the physics world, and a whole one from that and the world's own.
+JoyStatus joy_save_entities(JoyRuntime *runtime, JoyBytes *saved);
+JoyStatus joy_join_runtime_save(const uint8_t *entities, size_t size, JoyBytes physics,
+                                JoyBytes *saved, JoyError *error);
+
 // The entries of a runtime's state table.
 typedef enum RuntimeEntry {
     ENTRY_LEDGER,

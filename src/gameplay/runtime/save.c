@@ -96,6 +96,18 @@ static void write_section(const JoyRuntime *runtime, const JoyRecords *view, Joy
     }
 }
 
+static JoyStatus write_sections(JoyRuntime *runtime, const JoyRecords *view, JoyBytes physics,
+                                JoyBytes *saved) {
+    JoyBuffer buffer = {0};
+    joy_archive_begin(&buffer, &ARCHIVE);
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        uint32_t start = joy_section_begin(&buffer, TAGS[section]);
+        write_section(runtime, view, physics, section, &buffer);
+        joy_section_end(&buffer, start);
+    }
+    return joy_archive_finish(&buffer, saved, &runtime->entities.error);
+}
+
 JoyStatus joy_runtime_save(JoyRuntime *runtime, const JoyCheckpoint *at, JoyBytes *saved) {
     JoyEntityWorld *world = &runtime->entities;
     JoyRecords view[ENTRY_COUNT];
@@ -105,15 +117,15 @@ JoyStatus joy_runtime_save(JoyRuntime *runtime, const JoyCheckpoint *at, JoyByte
             world, joy_world_save(world->physics, joy_inner_checkpoint(at), &physics)) != JOY_OK) {
         return world->error.status;
     }
-    JoyBuffer buffer = {0};
-    joy_archive_begin(&buffer, &ARCHIVE);
-    for (Section section = 0; section < SECTION_COUNT; section++) {
-        uint32_t start = joy_section_begin(&buffer, TAGS[section]);
-        write_section(runtime, view, physics, section, &buffer);
-        joy_section_end(&buffer, start);
-    }
+    JoyStatus status = write_sections(runtime, view, physics, saved);
     joy_bytes_free(&physics);
-    return joy_archive_finish(&buffer, saved, &world->error);
+    return status;
+}
+
+JoyStatus joy_save_entities(JoyRuntime *runtime, JoyBytes *saved) {
+    JoyRecords view[ENTRY_COUNT];
+    JoyStatus status = joy_view_runtime(runtime, NULL, view);
+    return status == JOY_OK ? write_sections(runtime, view, (JoyBytes){0}, saved) : status;
 }
 
 static JoyStatus fail_malformed(JoyError *error, Section section) {
@@ -134,6 +146,21 @@ static JoyStatus find_sections(const uint8_t *saved, size_t size, Reader *sectio
     return status == JOY_OK && joy_archive_next(&archive, &found)
                ? joy_fail_damaged(error, "there is a section too many")
                : status;
+}
+
+JoyStatus joy_join_runtime_save(const uint8_t *entities, size_t size, JoyBytes physics,
+                                JoyBytes *saved, JoyError *error) {
+    Reader sections[SECTION_COUNT] = {0};
+    if (find_sections(entities, size, sections, error) != JOY_OK) {
+        return error->status;
+    }
+    sections[SECTION_PHYSICS] = (Reader){physics.data, (uint32_t)physics.size};
+    JoyBuffer buffer = {0};
+    joy_archive_begin(&buffer, &ARCHIVE);
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        joy_put_section(&buffer, TAGS[section], sections[section].data, sections[section].size);
+    }
+    return joy_archive_finish(&buffer, saved, error);
 }
 
 // False if the bytes run out or a number is not finite.

@@ -55,14 +55,16 @@ static uint64_t add_bytes(uint64_t hash, const void *data, size_t size) {
     return hash_combine(hash, size > 0 ? joy_hash_bytes(data, size) : 0);
 }
 
-JoyStatus joy_runtime_hash(JoyRuntime *runtime, const JoyCheckpoint *at, uint64_t *hash) {
+static JoyStatus hash_state(JoyRuntime *runtime, const JoyCheckpoint *at, bool with_physics,
+                            uint64_t *hash) {
     JoyRecords view[ENTRY_COUNT];
     JoyStatus status = joy_view_runtime(runtime, at, view);
     if (status != JOY_OK) {
         return status;
     }
-    uint64_t sum =
-        joy_state_hash(&JOY_WORLD_STATE, runtime->entities.physics, joy_inner_checkpoint(at));
+    uint64_t sum = with_physics ? joy_state_hash(&JOY_WORLD_STATE, runtime->entities.physics,
+                                                 joy_inner_checkpoint(at))
+                                : 0;
     sum = hash_combine(sum, ((const Ledger *)view[ENTRY_LEDGER].flat)->hash_sum);
     sum = add_bytes(sum, view[ENTRY_ENVIRONMENT].flat, sizeof(JoyEnvironmentState));
     sum = add_bytes(sum, view[ENTRY_RANDOM].flat, sizeof(JoyRandom));
@@ -79,6 +81,14 @@ JoyStatus joy_runtime_hash(JoyRuntime *runtime, const JoyCheckpoint *at, uint64_
     }
     *hash = sum;
     return JOY_OK;
+}
+
+JoyStatus joy_runtime_hash(JoyRuntime *runtime, const JoyCheckpoint *at, uint64_t *hash) {
+    return hash_state(runtime, at, true, hash);
+}
+
+JoyStatus joy_hash_entities(JoyRuntime *runtime, uint64_t *hash) {
+    return hash_state(runtime, NULL, false, hash);
 }
 
 JoyStatus joy_runtime_checkpoint(JoyRuntime *runtime, JoyCheckpoint **checkpoint) {

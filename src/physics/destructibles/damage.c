@@ -178,6 +178,7 @@ bool joy_take_impacts(JoyWorld *world, Destructible *destructible) {
     if (!joy_reserve_debris(world, destructible)) {
         return false;
     }
+    world->journal.step_has_rebuilt = true;
     // What the user has queued waits for their own commit.
     JoyChunkChanges changes = commit_hits(
         world, destructible, (Hits){destructible->hits.items, destructible->hits.count});

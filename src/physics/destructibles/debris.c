@@ -131,6 +131,7 @@ void joy_expire_debris(JoyWorld *world, Destructible *destructible) {
                    world->settings.fixed_step >=
                destructible->settings.debris_lifetime) {
         count++;
+        world->journal.step_has_rebuilt = true;
     }
     joy_drop_oldest_debris(world, destructible, count);
 }

@@ -98,6 +98,7 @@ bool joy_report_joints(Solver *solver) {
                 return false;
             }
             joy_remove_joint(world, index);
+            world->journal.step_has_rebuilt = true;
         }
     }
     return true;

@@ -79,6 +79,9 @@ static void close_journal(JoyJournal *journal) {
 
 JoyStatus joy_world_start_recording(JoyWorld *world, bool detailed) {
     JoyJournal *journal = &world->journal;
+    if (journal->is_durable) {
+        return joy_refuse_as_durable(world, "startRecording");
+    }
     if (journal->is_open) {
         return joy_fail(&world->error, JOY_CONFLICT, "", "this world is being recorded already");
     }
@@ -98,7 +101,7 @@ JoyStatus joy_world_start_recording(JoyWorld *world, bool detailed) {
 
 JoyStatus joy_world_stop_recording(JoyWorld *world, JoyBytes *recording) {
     JoyJournal *journal = &world->journal;
-    if (!journal->is_open) {
+    if (!journal->is_open || journal->is_durable) {
         return joy_fail(&world->error, JOY_CONFLICT, "", "this world is not being recorded");
     }
     // A recording is most wanted when something has gone wrong, so it ends without the last hash

@@ -176,6 +176,11 @@ export class PhysicalEntities extends Entities implements Stateful {
     }
   }
 
+  /** @internal For a call into C that may run the hooks. It is given the JoyRuntime. */
+  withHooks<Result>(work: (runtime: Pointer) => Result): Result {
+    return this.#host.within(() => work(this.#owner.pointer));
+  }
+
   hash(at?: Checkpoint): string {
     const host = this.#host;
     const { heap, pointer } = this.#owner;

@@ -1,0 +1,426 @@
+// The guard: the database is the record, and a loaded world is only a cache of one commit.
+import { checkCount, checkOptions, checkString, describe, invalid, mustBe } from '../core/check.js';
+import { JoysimError } from '../core/error.js';
+import { checkCString } from '../core/fields.js';
+import {
+  type Joysim,
+  type LevelRuntime,
+  type LevelRuntimeOptions,
+  loadJoysim,
+  type PhysicsEvent,
+  type PhysicsWorld,
+} from '../index.js';
+import { type BodyChanges, type BodyState, changesIn } from './bodies.js';
+import { Cache, type Commit, checkStored } from './cache.js';
+import { Caches } from './caches.js';
+import type { DurableDefinition, TickPolicy } from './definition.js';
+import { refuseIfNested, runCallback, runHooks } from './nesting.js';
+import { Queue } from './queue.js';
+import type { Head, Store, StoredWorld } from './store.js';
+
+export interface DurableOptions {
+  /** Gives a new instance: the first, and one for each that has trapped. */
+  load?: () => Promise<Joysim>;
+  /** The entity types and components of the worlds that have a level. */
+  runtime?: Omit<LevelRuntimeOptions, 'physics'>;
+  /** How many worlds that are not being ticked stay loaded. Default 32. */
+  maxIdleWorlds?: number;
+}
+
+export interface WorkContext<Transaction> {
+  /** The game's own writes through this commit together with its physics, or not at all. */
+  transaction: Transaction;
+  /** The instance that the world is in. It may be another in the next call. */
+  sim: Joysim;
+  /** Null unless the world has a level. It is lent as the world is. */
+  runtime: LevelRuntime | null;
+  /** The world is ephemeral, and is as it was created: now is the time to fill it. */
+  restarted: boolean;
+}
+
+/**
+ * Runs once, inside the transaction, and is never retried. If it throws, nothing it did remains.
+ * `world` is revoked afterwards, and its step, tick, restore and dispose throw 'busy', as does a nested
+ * durable call.
+ */
+export type Work<Transaction, Result = void> = (
+  world: PhysicsWorld,
+  context: WorkContext<Transaction>,
+) => Result | Promise<Result>;
+
+export interface TickCallbacks<Transaction> {
+  before?: Work<Transaction>;
+  /** It sees the events of all the tick's steps. */
+  after?: Work<Transaction>;
+}
+
+/** `moved` and `removed` cover the callbacks as well as the steps, and are decoded only if read. */
+export interface TickResult extends BodyChanges {
+  stepsRun: number;
+  /** From 0 for the top. */
+  tier: number;
+  /** 'park' means that the timer can stop until the next edit. */
+  directive: 'continue' | 'park';
+  events: readonly PhysicsEvent[];
+  tickCount: number;
+  /** Of the tier, in seconds: about when the next tick is worth making. */
+  fixedStep: number;
+}
+
+type Run<Transaction> = <Result>(work: Work<Transaction, Result>) => Promise<Result>;
+type Access = 'read' | 'edit' | 'tick';
+
+/** @internal */
+export interface Outcome<Result> extends Omit<Commit, 'write'> {
+  result: Result;
+}
+
+const OPTION_NAMES = { load: true, runtime: true, maxIdleWorlds: true };
+const CALLBACK_NAMES = { before: true, after: true };
+const MAX_KEY_LENGTH = 512;
+
+/** @internal */
+export function checkKey(key: unknown): string {
+  const { length } = checkString(key, 'key');
+  if (length > MAX_KEY_LENGTH) {
+    const message = `key must have a length of at most ${MAX_KEY_LENGTH}, got ${length}`;
+    throw new JoysimError('limit-exceeded', message, 'key');
+  }
+  if (length === 0) {
+    throw invalid('key', 'must not be empty');
+  }
+  return checkCString(key, 'key');
+}
+
+function checkFunction(value: unknown, path: string): void {
+  if (typeof value !== 'function') {
+    throw mustBe(path, 'a function', value);
+  }
+}
+
+/** @internal One that may be left out. */
+export function checkCallback(value: unknown, path: string): void {
+  if (value !== undefined) {
+    checkFunction(value, path);
+  }
+}
+
+function headOf(key: string, { head }: StoredWorld<unknown>): Head {
+  if (!head) {
+    throw new JoysimError(
+      'unknown-handle',
+      `there is no world with the key ${describe(key)}`,
+      'key',
+    );
+  }
+  return head;
+}
+
+/** Names the world in an error about its stored bytes. */
+function opening<Result>(key: string, work: () => Result): Result {
+  try {
+    return runHooks(work);
+  } catch (error) {
+    if (error instanceof JoysimError) {
+      error.message = `the world ${describe(key)} cannot be opened: ${error.message}`;
+    }
+    throw error;
+  }
+}
+
+/** Worlds that live in a store. Calls on one world run in the order in which they were made. */
+export class DurableWorlds<Transaction> {
+  /** @internal */
+  readonly store: Store<Transaction>;
+  readonly #caches: Caches;
+  readonly #hooks: LevelRuntimeOptions;
+  readonly #queues = new Map<string, Queue>();
+  readonly #tokenStem = crypto.getRandomValues(new BigUint64Array(2)).join('-');
+  #tokenCount = 0;
+  #closing: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(store: Store<Transaction>, caches: Caches, hooks: LevelRuntimeOptions) {
+    this.store = store;
+    this.#caches = caches;
+    this.#hooks = hooks;
+  }
+
+  /** False, and nothing changes, if the key exists. */
+  async create(key: string, definition: DurableDefinition = {}): Promise<boolean> {
+    return this.#inTurn(key, async () => {
+      const sim = await this.#caches.instance();
+      let cache: Cache | undefined;
+      try {
+        cache = runHooks(() => Cache.create(sim, definition, this.#hooks));
+        const { bodyRows, ephemeral } = cache.status;
+        if (bodyRows && (ephemeral || !this.store.hasRows)) {
+          throw invalid('bodyRows', 'needs a mirrored world in a store that has SQL');
+        }
+        const { write } = this.#commit(cache, true);
+        return await this.store.transact(
+          key,
+          true,
+          async (stored) => !!write && stored.insert(write),
+        );
+      } catch (error) {
+        this.#caches.noteFailure(sim, error);
+        throw error;
+      } finally {
+        if (cache) {
+          this.#caches.discard(cache);
+        }
+      }
+    });
+  }
+
+  /** The keys, in order of their UTF-16 code units. */
+  async list(): Promise<string[]> {
+    this.#checkOpen();
+    await this.#drain();
+    return (await this.store.keys()).sort();
+  }
+
+  /** Looks without changing or waking anything: whatever `look` does is dropped. */
+  async read<Result>(key: string, look: Work<Transaction, Result>): Promise<Result> {
+    checkFunction(look, 'look');
+    return (await this.#use(key, 'read', (_, run) => run(look))).result;
+  }
+
+  /** Every body as of the last commit, in order of slot, without loading the world. */
+  async bodies(key: string): Promise<BodyState[]> {
+    return this.#inTurn(key, () =>
+      this.store.transact(key, false, async (stored) => {
+        const { bytes } = headOf(key, stored);
+        const [sim, entries] = [await this.#caches.instance(), await stored.entries()];
+        opening(key, () => checkStored(sim, bytes, entries));
+        return changesIn(entries).moved.sort((a, b) => a.slot - b.slot);
+      }),
+    );
+  }
+
+  /** One transaction, and no step. It returns the world to its top tier, and ends any parking. */
+  async edit<Result>(key: string, change: Work<Transaction, Result>): Promise<Result> {
+    return (await this.editWithChanges(key, change)).result;
+  }
+
+  /** @internal */
+  async editWithChanges<Result>(
+    key: string,
+    change: Work<Transaction, Result>,
+  ): Promise<Outcome<Result>> {
+    checkFunction(change, 'change');
+    return this.#use(key, 'edit', (cache, run) => {
+      cache.rouse();
+      return run(change);
+    });
+  }
+
+  /** Replaces the whole policy: what is left out gets its default. The world returns to its top tier. */
+  async setTickPolicy(key: string, policy: TickPolicy): Promise<void> {
+    await this.#use(key, 'edit', async (cache) => cache.setPolicy(policy));
+  }
+
+  /**
+   * One transaction: `before`, the fixed steps that wall time (Unix ms) owes, and then `after`. The
+   * first tick, and the first after parking, only starts the clock.
+   */
+  async tick(
+    key: string,
+    nowMs: number,
+    game: TickCallbacks<Transaction> = {},
+  ): Promise<TickResult> {
+    checkOptions(game, CALLBACK_NAMES, 'game');
+    const { before, after } = game;
+    checkCallback(before, 'before');
+    checkCallback(after, 'after');
+    if (typeof nowMs !== 'number' || !(nowMs >= 0 && nowMs <= Number.MAX_SAFE_INTEGER)) {
+      throw mustBe('nowMs', 'a number from 0 to 2^53', nowMs);
+    }
+    const {
+      result,
+      changes: entries,
+      status,
+    } = await this.#use(key, 'tick', async (cache, run) => {
+      if (before) {
+        await run(before);
+      }
+      runHooks(() => cache.tick(nowMs));
+      const { events, tickCount } = cache.world;
+      if (after) {
+        await run(after);
+      }
+      return { events, tickCount };
+    });
+    let changes: BodyChanges | undefined;
+    const decoded = (): BodyChanges => {
+      changes ??= changesIn(entries);
+      return changes;
+    };
+    return {
+      stepsRun: status.stepsRun,
+      tier: status.tier,
+      directive: status.parked ? 'park' : 'continue',
+      events: result.events,
+      tickCount: result.tickCount,
+      fixedStep: status.fixedStep,
+      get moved() {
+        return decoded().moved;
+      },
+      get removed() {
+        return decoded().removed;
+      },
+    };
+  }
+
+  /** Does nothing if there is no such world. It works on a damaged one too. */
+  async remove(key: string): Promise<void> {
+    return this.#inTurn(key, async () => {
+      await this.store.transact(key, true, (stored) => stored.remove());
+      this.#caches.take(key, undefined);
+    });
+  }
+
+  /** Waits for the calls that have been made, and closes the store. Safe to repeat. */
+  async close(): Promise<void> {
+    refuseIfNested();
+    this.#closing ??= this.#drain().then(() => {
+      this.#caches.clear();
+      return this.store.close();
+    });
+    return this.#closing;
+  }
+
+  #checkOpen(): void {
+    refuseIfNested();
+    if (this.#closing) {
+      throw new JoysimError('disposed', 'these durable worlds have been closed');
+    }
+  }
+
+  #drain(): Promise<unknown> {
+    return Promise.all([...this.#queues.values()].map((queue) => queue.drain()));
+  }
+
+  async #inTurn<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
+    this.#checkOpen();
+    const queue = this.#queues.get(checkKey(key)) ?? new Queue();
+    this.#queues.set(key, queue);
+    try {
+      return await queue.add(task);
+    } finally {
+      if (queue.isEmpty) {
+        this.#queues.delete(key);
+      }
+    }
+  }
+
+  #commit(cache: Cache, isFirst: boolean): Commit {
+    return runHooks(() => cache.commit(`${this.#tokenStem}-${this.#tokenCount++}`, isFirst));
+  }
+
+  async #recover(key: string, stored: StoredWorld<Transaction>): Promise<Cache> {
+    const { bytes } = headOf(key, stored);
+    const entries = await stored.entries();
+    const sim = await this.#caches.instance();
+    this.#caches.trim();
+    try {
+      return opening(key, () => Cache.recover(sim, bytes, entries, this.#hooks));
+    } catch (error) {
+      this.#caches.noteFailure(sim, error);
+      throw error;
+    }
+  }
+
+  /** Another world's call may have trapped while this one waited. */
+  #checkInstance({ sim }: Cache): void {
+    if (this.#caches.hasTrapped(sim)) {
+      throw new JoysimError('poisoned', 'the instance trapped during this call; make it again');
+    }
+  }
+
+  #lender(cache: Cache, transaction: Transaction): Run<Transaction> {
+    const restarted = cache.isNew && cache.status.ephemeral;
+    return async (work) => {
+      const loan = cache.lend();
+      const context = { transaction, sim: cache.sim, runtime: loan.runtime, restarted };
+      try {
+        const result = await runCallback(() => work(loan.world, context));
+        this.#checkInstance(cache);
+        return result;
+      } finally {
+        loan.revoke();
+      }
+    };
+  }
+
+  /** The cache is out of the table from the start of the work until the commit is known to hold. */
+  #use<Result>(
+    key: string,
+    access: Access,
+    work: (cache: Cache, run: Run<Transaction>) => Promise<Result>,
+  ): Promise<Outcome<Result>> {
+    return this.#inTurn(key, async () => {
+      let cache: Cache | undefined;
+      let busyUntil: number | undefined;
+      try {
+        const { token, ...outcome } = await this.store.transact(
+          key,
+          access !== 'read',
+          async (stored) => {
+            const kept = this.#caches.take(key, stored.head?.token);
+            cache = kept?.cache ?? (await this.#recover(key, stored));
+            this.#checkInstance(cache);
+            cache.open();
+            const result = await work(cache, this.#lender(cache, stored.transaction));
+            const token = headOf(key, stored).token;
+            if (access === 'read') {
+              const { status } = cache;
+              const hasChanged = runHooks(cache.shut.bind(cache));
+              busyUntil = kept?.busyUntil ?? 0;
+              return { result, changes: [], status, token: hasChanged ? null : token };
+            }
+            const { write, changes, status } = this.#commit(cache, false);
+            if (write) {
+              await stored.update(write);
+            }
+            busyUntil = access === 'edit' ? (kept?.busyUntil ?? 0) : status.parked ? 0 : undefined;
+            return { result, changes, status, token: write?.token ?? token };
+          },
+        );
+        if (cache && token !== null) {
+          cache.token = token;
+          cache.isNew &&= access === 'read';
+          this.#caches.keep(key, cache, busyUntil);
+          cache = undefined;
+        }
+        return outcome;
+      } catch (error) {
+        if (cache) {
+          this.#caches.noteFailure(cache.sim, error);
+        }
+        throw error;
+      } finally {
+        if (cache) {
+          this.#caches.discard(cache);
+        }
+      }
+    });
+  }
+}
+
+/** Loads its own instance, so that it can replace one that has trapped. */
+export async function openDurableWorlds<Transaction>(
+  store: Store<Transaction>,
+  options: DurableOptions = {},
+): Promise<DurableWorlds<Transaction>> {
+  if (typeof store?.transact !== 'function') {
+    throw mustBe('store', 'a store, such as `await sqliteStore(path)` gives', store);
+  }
+  checkOptions(options, OPTION_NAMES, 'options');
+  const { load = loadJoysim, runtime = {}, maxIdleWorlds = 32 } = options;
+  checkFunction(load, 'load');
+  const caches = new Caches(() => load(), checkCount(maxIdleWorlds, 'maxIdleWorlds'));
+  await caches.instance();
+  return new DurableWorlds(store, caches, runtime);
+}
