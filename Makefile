@@ -14,7 +14,7 @@ include scripts/make/fuzz.mk
 include scripts/make/lint.mk
 include scripts/make/matrix.mk
 
-.PHONY: all run test test-c test-js bench clean
+.PHONY: all run sandbox test test-c test-js bench clean
 
 all: package $(BUILD)/native/libjoysim.a $(BUILD)/native/joysim
 
@@ -26,6 +26,10 @@ run: all
 	@echo "wasm   $$(tail -n 1 $(BUILD)/lap-wasm.txt)"
 	@echo "native $$(tail -n 1 $(BUILD)/lap-native.txt)"
 	@cmp $(BUILD)/lap-wasm.txt $(BUILD)/lap-native.txt
+
+# The example server. Its world is kept from one start to the next.
+sandbox: package $(SQLITE_ADDON)
+	@node examples/sandbox/server.js --database $(BUILD)/sandbox.db $(if $(PORT),--port $(PORT))
 
 # One after the other, so that their reports do not mingle.
 test:

@@ -87,9 +87,10 @@ $(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
 
 package: $(ENTRIES) $(addprefix $(DIST)/,joysim.wasm cli.js gltf/index.js types/index.d.ts)
 
-lint-js: $(ABI) $(NODE_MODULES)
+lint-js: $(ABI) $(NODE_MODULES) $(DIST)/types/index.d.ts
 	$(NPM_BIN)/biome check --error-on-warnings
 	$(NPM_BIN)/tsc -p tsconfig.json
+	$(NPM_BIN)/tsc -p examples/tsconfig.json
 
 clean: clean-abi
 clean-abi:
