@@ -16,18 +16,23 @@ const FILES = {
   '/dist/joysim.wasm': ['../../dist/joysim.wasm', 'application/wasm'],
 };
 
+/** With these it reaches nothing but loopback. */
+export const CHROMIUM_FLAGS = [
+  '--disable-gpu',
+  '--disable-dev-shm-usage',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-quic',
+  '--disable-sync',
+  '--no-proxy-server',
+  `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${HOST}`,
+];
+
 export function chromiumArguments(profile) {
   return [
     '--headless',
-    '--disable-gpu',
-    '--disable-dev-shm-usage',
-    '--no-first-run',
-    '--disable-background-networking',
-    '--disable-component-update',
-    '--disable-quic',
-    '--disable-sync',
-    '--no-proxy-server',
-    `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${HOST}`,
+    ...CHROMIUM_FLAGS,
     `--user-data-dir=${profile}`,
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), // as root it refuses to start otherwise
   ];

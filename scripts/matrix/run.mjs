@@ -1,15 +1,16 @@
 // `make matrix`: the golden scenarios at full length on every build and runtime, or on those named.
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, readFileSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { outputOf } from '../../tests/js/parity/harness.mjs';
 import { fromRoot } from '../../tests/js/support.mjs';
 import { checkInBrowser, chromiumArguments, firefoxArguments } from './browsers.mjs';
 import { runNatively } from './native.mjs';
+import { CHROMIUM_NAMES, findProgram, settingOr } from './programs.mjs';
 
 const STEPS = 10_000;
 const golden = JSON.parse(readFileSync(fromRoot('fixtures/golden.json'), 'utf8')).hashes[STEPS];
-const { CI, PATH, JOYSIM_CACHE, JOYSIM_CHROMIUM, JOYSIM_FIREFOX, JOYSIM_BUN } = process.env;
+const { CI, JOYSIM_CACHE, JOYSIM_FIREFOX, JOYSIM_BUN } = process.env;
 
 function hashesOf({ scenarios }) {
   return Object.fromEntries(scenarios.map(({ name, actual }) => [name, actual]));
@@ -27,7 +28,6 @@ function checkWithCli(program) {
 const inBrowser = (argumentsFor) => async (program) =>
   hashesOf(await checkInBrowser(program, argumentsFor));
 const cachedBun = JOYSIM_CACHE ? [join(JOYSIM_CACHE, 'bun/bin/bun')] : [];
-const settingOr = (setting, ...names) => (setting ? [setting] : names);
 
 /** `needs` has a list of alternatives for each program, and `run` is given the ones found. */
 const ROWS = {
@@ -40,7 +40,7 @@ const ROWS = {
   },
   node: { needs: [[process.execPath]], run: checkWithCli },
   chromium: {
-    needs: [settingOr(JOYSIM_CHROMIUM, 'chromium', 'chromium-browser', 'google-chrome')],
+    needs: [CHROMIUM_NAMES],
     run: inBrowser(chromiumArguments),
   },
   firefox: {
@@ -49,21 +49,6 @@ const ROWS = {
   },
   bun: { needs: [settingOr(JOYSIM_BUN, 'bun', ...cachedBun)], run: checkWithCli },
 };
-
-function isExecutable(file) {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function findProgram(names) {
-  const places = (name) =>
-    name.includes('/') ? resolve(name) : PATH.split(delimiter).map((folder) => join(folder, name));
-  return names.flatMap(places).find(isExecutable);
-}
 
 function printRow(name, cells, verdict) {
   console.log([name.padEnd(8), ...cells.map((cell) => cell.padEnd(16)), verdict].join('  ').trim());

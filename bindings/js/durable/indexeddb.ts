@@ -1,10 +1,10 @@
 // joysim/durable/indexeddb
 //
 // IndexedDB commits by itself at any await that is not its own. So a transaction here only notes its
-// writes, and makes them all at its end, once it has checked that the world's token is still the one
-// that it read.
+// writes, and makes them all at its end, once it has checked that the world's record is still the
+// one that it read.
 import { type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
-import { checkString } from '../core/check.js';
+import { checkChoice, checkOptions, checkString, describe, invalid } from '../core/check.js';
 import { JoysimError } from '../core/error.js';
 import type { Head, Store, StoredWorld, Write } from './store.js';
 
@@ -17,12 +17,21 @@ export interface IndexedDbTransaction {
   delete(name: string): void;
 }
 
+export interface IndexedDbOptions {
+  /** With 'strict' every commit waits for the disk, and so outlasts a loss of power. Default 'relaxed'. */
+  durability?: 'relaxed' | 'strict';
+}
+
 interface WorldRecord extends Head {
+  /** It also rises with a commit of values alone, which leaves the token as it is. */
   generation: number;
   parked: boolean;
 }
 
 type Writing = IDBPTransaction<unknown, string[], 'readwrite'>;
+
+const OPTION_NAMES = { durability: true };
+const DURABILITIES = { relaxed: 'relaxed', strict: 'strict' } as const;
 
 const SCHEMA_VERSION = 1;
 /** The first is by key, the second by [key, generation] and the third by [key, name]. */
@@ -33,6 +42,16 @@ const allOf = (key: string): IDBKeyRange => IDBKeyRange.bound([key], [key, []]);
 
 const asBytes = (value: unknown): Uint8Array =>
   value instanceof Uint8Array ? value : new Uint8Array(0);
+
+function copyOf(value: unknown): unknown {
+  try {
+    return structuredClone(value);
+  } catch (cause) {
+    throw Object.assign(invalid('value', `cannot be stored: ${(cause as Error).message}`), {
+      cause,
+    });
+  }
+}
 
 class BufferedWorld implements StoredWorld<IndexedDbTransaction> {
   readonly head: Head | null;
@@ -50,7 +69,7 @@ class BufferedWorld implements StoredWorld<IndexedDbTransaction> {
         ? structuredClone(this.#values.get(name))
         : this.#database.get('values', [this.#key, name]),
     put: (name, value) => {
-      this.#values.set(this.#checkName(name), structuredClone(value));
+      this.#values.set(this.#checkName(name), copyOf(value));
     },
     delete: (name) => {
       this.#values.set(this.#checkName(name), undefined);
@@ -92,11 +111,11 @@ class BufferedWorld implements StoredWorld<IndexedDbTransaction> {
     this.#isOver = true;
   }
 
-  async flush(): Promise<void> {
+  async flush(options: IDBTransactionOptions): Promise<void> {
     if (!this.#write && this.#values.size === 0) {
       return;
     }
-    const writing = this.#database.transaction(STORES, 'readwrite');
+    const writing = this.#database.transaction(STORES, 'readwrite', options);
     const work = async (): Promise<void> => {
       this.#checkUnchanged(await writing.objectStore('worlds').get(this.#key));
       const requests: Promise<unknown>[] = [];
@@ -123,10 +142,10 @@ class BufferedWorld implements StoredWorld<IndexedDbTransaction> {
     const [worlds, log, values] = STORES.map((name) => writing.objectStore(name));
     const key = this.#key;
     const write = this.#write;
+    const generation = (this.#record?.generation ?? 0) + 1;
     if (write === 'removal') {
       yield* [worlds.delete(key), log.delete(allOf(key)), values.delete(allOf(key))];
     } else if (write) {
-      const generation = (this.#record?.generation ?? 0) + 1;
       yield worlds.put(
         { token: write.token, bytes: write.bytes, parked: write.parked, generation },
         key,
@@ -137,6 +156,8 @@ class BufferedWorld implements StoredWorld<IndexedDbTransaction> {
       if (write.entry) {
         yield log.put(write.entry, [key, generation]);
       }
+    } else {
+      yield worlds.put({ ...this.#record, generation }, key);
     }
     for (const [name, value] of this.#values) {
       yield value === undefined ? values.delete([key, name]) : values.put(value, [key, name]);
@@ -151,7 +172,7 @@ class BufferedWorld implements StoredWorld<IndexedDbTransaction> {
   }
 
   #checkUnchanged(record: WorldRecord | undefined): void {
-    if (record?.token !== this.#record?.token) {
+    if (record?.token !== this.#record?.token || record?.generation !== this.#record?.generation) {
       throw new JoysimError(
         'conflict',
         'another page has written this world meanwhile; make the call again',
@@ -164,10 +185,15 @@ class IndexedDbStore implements Store<IndexedDbTransaction> {
   readonly hasRows = false;
   readonly #database: IDBPDatabase;
   readonly #underWay = new Set<Promise<unknown>>();
+  readonly #options: IDBTransactionOptions;
   #isClosed = false;
 
-  constructor(database: IDBPDatabase) {
+  /** A page that upgrades or deletes the database would otherwise wait until this one had gone. */
+  constructor(database: IDBPDatabase, options: IDBTransactionOptions) {
     this.#database = database;
+    this.#options = options;
+    database.addEventListener('versionchange', () => this.close());
+    database.addEventListener('close', () => this.close());
   }
 
   /** Pages take turns at a world through a Web Lock, where there are such: in a secure context. */
@@ -181,7 +207,7 @@ class IndexedDbStore implements Store<IndexedDbTransaction> {
       const world = new BufferedWorld(database, key, await database.get('worlds', key));
       const result = await work(world).finally(() => world.end());
       if (writes) {
-        await world.flush();
+        await world.flush(this.#options);
       }
       return result;
     };
@@ -221,7 +247,12 @@ class IndexedDbStore implements Store<IndexedDbTransaction> {
 }
 
 /** Opens or makes the database of this name, which is joysim's alone. */
-export async function indexedDbStore(name = 'joysim'): Promise<Store<IndexedDbTransaction>> {
+export async function indexedDbStore(
+  name = 'joysim',
+  options: IndexedDbOptions = {},
+): Promise<Store<IndexedDbTransaction>> {
+  checkOptions(options, OPTION_NAMES, 'options');
+  const durability = checkChoice(options.durability ?? 'relaxed', DURABILITIES, 'durability');
   const database = await openDB(checkString(name, 'name'), SCHEMA_VERSION, {
     upgrade(made) {
       for (const store of STORES) {
@@ -230,8 +261,15 @@ export async function indexedDbStore(name = 'joysim'): Promise<Store<IndexedDbTr
     },
   }).catch((error) => {
     throw error.name === 'VersionError'
-      ? new JoysimError('invalid-save', `the database ${name} is of a later version of joysim`)
+      ? new JoysimError(
+          'invalid-save',
+          `the database ${describe(name)} is of a later version of joysim`,
+        )
       : error;
   });
-  return new IndexedDbStore(database);
+  if (!STORES.every((store) => database.objectStoreNames.contains(store))) {
+    database.close();
+    throw invalid('name', `is that of a database that is not joysim's: ${describe(name)}`);
+  }
+  return new IndexedDbStore(database, { durability });
 }

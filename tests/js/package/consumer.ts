@@ -12,6 +12,8 @@ import {
   type Stateful,
   type Vec3,
 } from 'joysim';
+import { type BodyState, openDurableWorlds, runDurableWorlds } from 'joysim/durable';
+import { indexedDbStore } from 'joysim/durable/indexeddb';
 
 const sim = await loadJoysim({ maxMemoryBytes: 2 ** 26 });
 const world = sim.createPhysicsWorld({ gravity: { x: 0, y: -1, z: 0 } });
@@ -73,3 +75,20 @@ race.addSystem({
 });
 // @ts-expect-error An EntityWorld has no bodies.
 sim.createEntityWorld({ entityTypes: { coin: () => ({ update: (_, world) => world.physics }) } });
+
+// These need no peer's declarations.
+const worlds = await openDurableWorlds(await indexedDbStore('game', { durability: 'strict' }));
+export const made: Body = await worlds.edit('yard', async (world, { transaction }) => {
+  transaction.put('score', await transaction.get('score'));
+  return world.createBody({ mass: 1 });
+});
+export const moved: BodyState[] = (await worlds.tick('yard', Date.now())).moved;
+export const runner = await runDurableWorlds(worlds, {
+  after: (world, { key, transaction }) => transaction.put(key, world.tickCount),
+});
+// @ts-expect-error There is no such persistence.
+worlds.create('yard', { persistence: 'forever' });
+// @ts-expect-error IndexedDB has no SQL.
+worlds.edit('yard', (_, { transaction }) => transaction.query(''));
+// @ts-expect-error The store is not declared.
+worlds.store;

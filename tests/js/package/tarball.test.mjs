@@ -1,7 +1,15 @@
 // The package as a user gets it: packed, then installed with no network in an empty folder.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
@@ -59,8 +67,73 @@ test('npx joysim bake needs no other package', async () => {
   assertNear(shape.localBounds.max, [1, 2, 3]);
 });
 
-test('the declarations accept correct use and refuse mistakes under strict TypeScript', () => {
-  cpSync(new URL('consumer.ts', import.meta.url), join(folder, 'consumer.ts'));
+const outputOf = (code, cwd) =>
+  run(process.execPath, ['--input-type=module', '--eval', code], cwd).trim();
+const PEERS = { sqlite: 'better-sqlite3', postgres: 'pg', indexeddb: 'idb' };
+
+test('no peer is installed, and joysim, its check and joysim/durable load without them', () => {
+  const packages = readdirSync(join(folder, 'node_modules')).filter((name) => name[0] !== '.');
+  assert.deepEqual(packages, ['joysim']);
+  const exported = outputOf(`import 'joysim'; import 'joysim/check';
+    console.log(Object.keys(await import('joysim/durable')).join())`);
+  assert.equal(exported, 'openDurableWorlds,runDurableWorlds');
+});
+
+test('each peer is imported by its own store, and by nothing else', () => {
+  const dist = join(installed, 'dist');
+  const scripts = readdirSync(dist, { recursive: true }).filter((name) => name.endsWith('.js'));
+  for (const [store, peer] of Object.entries(PEERS)) {
+    const importers = scripts.filter((name) =>
+      readFileSync(join(dist, name), 'utf8').replaceAll('\\\n', '').includes(`"${peer}"`),
+    );
+    assert.deepEqual(importers, [`durable/${store}.js`]);
+  }
+});
+
+test('a store whose peer is missing fails with an error that names the peer', () => {
+  for (const [store, peer] of Object.entries(PEERS)) {
+    assert.match(
+      outputOf(`import('joysim/durable/${store}').catch((e) => console.log(e.code, e.message))`),
+      new RegExp(`^ERR_MODULE_NOT_FOUND Cannot find package '${peer}'`),
+    );
+  }
+});
+
+/** A second project, with the tarball's files and links to the peers and their types. */
+function makeProjectWithPeers(t) {
+  const project = mkdtempSync(join(tmpdir(), 'joysim-peers-'));
+  t.after(() => rmSync(project, { recursive: true }));
+  cpSync(join(folder, 'package.json'), join(project, 'package.json'));
+  cpSync(installed, join(project, 'node_modules/joysim'), { recursive: true });
+  for (const name of [...Object.values(PEERS), '@types']) {
+    symlinkSync(fromRoot(`node_modules/${name}`), join(project, 'node_modules', name));
+  }
+  return project;
+}
+
+test('every entry throws the one JoysimError', (t) => {
+  const code = `import { JoysimError } from 'joysim';
+    for (const [entry, call] of [['', 'openDurableWorlds'], ['/sqlite', 'sqliteStore'],
+        ['/postgres', 'postgresStore'], ['/indexeddb', 'indexedDbStore']]) {
+      const error = await (await import('joysim/durable' + entry))[call](7).catch((error) => error);
+      console.log(error instanceof JoysimError, error.path);
+    }`;
+  assert.equal(
+    outputOf(code, makeProjectWithPeers(t)),
+    'true store\ntrue path\ntrue connectionString\ntrue name',
+  );
+});
+
+function assertCompiles(file, project) {
+  cpSync(new URL(file, import.meta.url), join(project, file));
   const flags = ['--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022'];
-  assert.equal(run(fromRoot('node_modules/.bin/tsc'), [...flags, 'consumer.ts']), '');
+  assert.equal(run(fromRoot('node_modules/.bin/tsc'), [...flags, file], project), '');
+}
+
+test('the declarations accept correct use and refuse mistakes under strict TypeScript', () => {
+  assertCompiles('consumer.ts', folder);
+});
+
+test("the SQL stores' declarations give a callback its driver's own type", (t) => {
+  assertCompiles('sql-consumer.ts', makeProjectWithPeers(t));
 });
