@@ -11,6 +11,7 @@ import { openRoom } from './room.js';
 const HOST = '127.0.0.1';
 const MAX_CLIENTS = 32;
 const [POLICY_VIOLATION, INTERNAL_ERROR, TRY_LATER] = [1008, 1011, 1013];
+const PAGE_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'";
 const FILES = new Map([
   ['/', ['index.html', 'text/html']],
   ['/style.css', ['style.css', 'text/css']],
@@ -33,7 +34,7 @@ const server = createServer((request, response) => {
     return;
   }
   response.setHeader('Content-Type', `${type}; charset=utf-8`);
-  response.setHeader('Content-Security-Policy', "default-src 'self'; frame-ancestors 'none'");
+  response.setHeader('Content-Security-Policy', PAGE_POLICY);
   response.end(readFileSync(new URL(`public/${file}`, import.meta.url)));
 });
 

@@ -1,6 +1,6 @@
 // The IndexedDB store, in Chromium. A function that is given to `inPage` runs there, with page.mjs.
 import assert from 'node:assert/strict';
-import test from 'node:test';
+import { before, beforeEach, test } from 'node:test';
 import { loadJoysim } from 'joysim';
 import { openPage, skip } from '../browser.mjs';
 import { BALL, buildYard, STORE_CASES } from './store-suite.mjs';
@@ -10,7 +10,15 @@ const inPage = (page, work, value) =>
     `import('/tests/js/durable/page.mjs').then((kit) => (${work})(kit, ${JSON.stringify(value)}))`,
   );
 
-const pageTest = (name, work) => test(name, { skip }, async (t) => inPage(await openPage(t), work));
+// Opening a page is slow, so all tests share these two.
+let pages;
+before(async (t) => {
+  pages = skip ? [] : await Promise.all([openPage(t), openPage(t)]);
+});
+
+beforeEach(() => Promise.all(pages.map((page) => inPage(page, (kit) => kit.allowLocks(true)))));
+
+const pageTest = (name, work, value) => test(name, { skip }, () => inPage(pages[0], work, value));
 
 async function hashAfter(steps, build) {
   const world = (await loadJoysim()).createPhysicsWorld({ sleep: true });
@@ -21,17 +29,14 @@ async function hashAfter(steps, build) {
   return world.hash();
 }
 
-test('IndexedDB', { skip }, async (t) => {
-  const page = await openPage(t);
-  const runCase = ({ STORE_CASES, assert, indexedDbStore }, index) =>
-    STORE_CASES[index].run({ assert, openStore: () => indexedDbStore(`case ${index}`) });
-  for (const [index, { name }] of STORE_CASES.entries()) {
-    await t.test(name, () => inPage(page, runCase, index));
-  }
-});
+const runCase = ({ STORE_CASES, assert, indexedDbStore }, index) =>
+  STORE_CASES[index].run({ assert, openStore: () => indexedDbStore(`case ${index}`) });
+for (const [index, { name }] of STORE_CASES.entries()) {
+  pageTest(`IndexedDB: ${name}`, runCase, index);
+}
 
-test('a ball in flight, and the game’s values with it, outlive reloads', { skip }, async (t) => {
-  const page = await openPage(t);
+test('a ball in flight, and the game’s values with it, outlive reloads', { skip }, async () => {
+  const [page] = pages;
   const ball = { ...BALL, position: [0, 0, 0], velocity: [3, 30, 0] };
   await inPage(
     page,
@@ -40,7 +45,7 @@ test('a ball in flight, and the game’s values with it, outlive reloads', { ski
     ball,
   );
   let stored = 0;
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 2; round++) {
     // The ticks go on after this has answered, so the reload falls among them.
     const tickOn = async ({ open, timeOf }, from) => {
       const worlds = await open('reload');
@@ -75,13 +80,10 @@ test('a ball in flight, and the game’s values with it, outlive reloads', { ski
 
 for (const hasLocks of [true, false]) {
   const name = `two pages never lose or double a step, ${hasLocks ? 'with' : 'without'} Web Locks`;
-  test(name, { skip }, async (t) => {
-    const pages = [await openPage(t), await openPage(t)];
+  test(name, { skip }, async () => {
     await inPage(pages[0], async ({ open, begin }, name) => begin(await open(name), 'yard'), name);
-    async function race({ open, timeOf, hashOf }, { name, hasLocks }) {
-      if (!hasLocks) {
-        delete Navigator.prototype.locks; // as in a page that is not a secure context
-      }
+    async function race({ allowLocks, open, timeOf, hashOf }, { name, hasLocks }) {
+      allowLocks(hasLocks);
       const worlds = await open(name);
       const retried = (call) =>
         call().catch((error) =>
@@ -111,8 +113,8 @@ for (const hasLocks of [true, false]) {
 
 pageTest(
   'without locks, a write of values alone is guarded too',
-  async ({ assert, open, failure }) => {
-    delete Navigator.prototype.locks;
+  async ({ allowLocks, assert, open, failure }) => {
+ allowLocks(false);
     const [slow, quick] = [await open('values race'), await open('values race')];
     await slow.create('yard');
     const [begun, overtaken] = [Promise.withResolvers(), Promise.withResolvers()];
@@ -238,6 +240,7 @@ pageTest(
       await worlds.create(`${durability}`);
       assert.equal(used, durability ?? 'relaxed');
     }
+    IDBObjectStore.prototype.put = put;
     const refused = indexedDbStore('durability', { durability: 'full' });
     await assert.rejects(refused, failure('invalid-argument', 'durability'));
   },

@@ -7,6 +7,14 @@ export { indexedDbStore };
 
 export const open = async (name) => openDurableWorlds(await indexedDbStore(name));
 
+const { locks } = navigator;
+
+/** A page that is not a secure context has none. */
+export function allowLocks(isAllowed) {
+  const value = isAllowed ? locks : undefined;
+  Object.defineProperty(navigator, 'locks', { value, configurable: true });
+}
+
 function isDeepEqual(a, b) {
   if (Object.is(a, b) || !a || !b || typeof a !== 'object') {
     return Object.is(a, b);
