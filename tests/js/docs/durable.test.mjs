@@ -56,7 +56,9 @@ test('the page names every table and column', () => {
 });
 
 test('a head and a log are laid out as described', async () => {
-  const [[tag, head]] = sectionsOf(column("SELECT head FROM joysim_worlds WHERE world = 'pond'")[0]);
+  const [[tag, head]] = sectionsOf(
+    column("SELECT head FROM joysim_worlds WHERE world = 'pond'")[0],
+  );
   const log = column("SELECT entry FROM joysim_log WHERE world = 'pond' ORDER BY generation");
   const counts = (...offsets) => offsets.map((at) => head.readUInt32LE(at));
   assert.deepEqual([tag, head.length], ['HEAD', 86 + 3 * 12]);

@@ -114,7 +114,7 @@ for (const hasLocks of [true, false]) {
 pageTest(
   'without locks, a write of values alone is guarded too',
   async ({ allowLocks, assert, open, failure }) => {
- allowLocks(false);
+    allowLocks(false);
     const [slow, quick] = [await open('values race'), await open('values race')];
     await slow.create('yard');
     const [begun, overtaken] = [Promise.withResolvers(), Promise.withResolvers()];
