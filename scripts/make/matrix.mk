@@ -18,7 +18,7 @@ $(BUILD)/%/call-bake: scripts/matrix/call_bake.c $(BUILD)/%/libjoysim.a
 	$(LINK_CALLER)
 
 $(BUILD)/matrix/scenarios.mjs: $(SCRIPT_INPUTS)
-	@$(BUNDLE) --platform=neutral bindings/js/check/scenarios.ts --outfile=$@
+	@$(BUNDLE) bindings/js/check/scenarios.ts $@
 
 .PHONY: golden matrix matrix-programs
 
