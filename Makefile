@@ -14,7 +14,7 @@ include scripts/make/fuzz.mk
 include scripts/make/lint.mk
 include scripts/make/matrix.mk
 
-.PHONY: all run test test-c test-js bench clean
+.PHONY: all run sandbox test test-c test-js bench clean
 
 all: package $(BUILD)/native/libjoysim.a $(BUILD)/native/joysim
 
@@ -27,6 +27,10 @@ run: all
 	@echo "native $$(tail -n 1 $(BUILD)/lap-native.txt)"
 	@cmp $(BUILD)/lap-wasm.txt $(BUILD)/lap-native.txt
 
+# The example server. Its world is kept from one start to the next.
+sandbox: package $(SQLITE_ADDON)
+	@node examples/sandbox/server.js --database $(BUILD)/sandbox.db $(if $(PORT),--port $(PORT))
+
 # One after the other, so that their reports do not mingle.
 test:
 	@$(MAKE) lint
@@ -36,11 +40,11 @@ test:
 test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
-test-js: all $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake))
+test-js: all $(SQLITE_ADDON) $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake))
 	JOYSIM_BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
-bench: package scripts/bench/node_modules/.package-lock.json
+bench: package $(SQLITE_ADDON) scripts/bench/node_modules/.package-lock.json
 	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/state.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/entities.mjs)
