@@ -51,6 +51,8 @@ JOY_INLINE Needs measure(Motion *const *motions, Envelope *const *envelopes, flo
             wide3_add(position, wide_frame_from(axes, wide3_of(WIDE_GATHER(motions, centre))));
         min = wide3_max(wide3_add(min, offset), wide3_sub(position, each(box_centre.w)));
         max = wide3_min(wide3_add(max, offset), wide3_add(position, each(box_centre.w)));
+        // With a very distant centre of mass, rounding can set the two bounds apart.
+        max = wide3_max(max, min);
     }
     WIDE_SCATTER(envelopes, position, wide_quad(position, WIDE_GATHER(envelopes, position).w));
     WIDE_SCATTER(envelopes, drift, wide_quad(drift, turning));

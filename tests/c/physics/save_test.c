@@ -65,6 +65,9 @@ TEST(every_state_that_extreme_calls_reach_loads_with_its_hash) {
     for (uint64_t seed = 0; seed < 30; seed++) {
         check_every_state_loads((Caller){.seed = seed, .is_extreme = true}, 200);
     }
+    // These two give a body a centre of mass that is very far away.
+    check_every_state_loads((Caller){.seed = 4497, .is_extreme = true}, 14);
+    check_every_state_loads((Caller){.seed = 1190, .is_extreme = true}, 83);
 }
 
 TEST(a_save_cut_at_any_length_is_refused_as_cut_short) {
