@@ -78,7 +78,7 @@ JoyStatus joy_durable_recover(const JoyBytes *head, const JoyBytes *log, uint32_
                               JoyBytes *saved, bool *is_runtime, JoyError *error);
 
 // The world refuses changes with JOY_BUSY but between these two. The second tells whether it has
-// changed since the first.
+// changed since the first. It shows no events until a tick has run a step.
 void joy_durable_open(JoyDurable *durable);
 bool joy_durable_shut(JoyDurable *durable);
 

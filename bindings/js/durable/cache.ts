@@ -7,10 +7,9 @@ import {
   JoyStatus,
   type Pointer,
 } from '../abi.generated.js';
-import { checkNumber } from '../core/check.js';
 import { type Heap, outOfMemory } from '../core/heap.js';
 import type { Owner } from '../core/owner.js';
-import type { Joysim, LevelRuntime, LevelRuntimeOptions, PhysicsWorld } from '../index.js';
+import type { Joysim, LevelRuntime, PhysicsWorld } from '../index.js';
 import type { WorldTime } from '../physics/world-time.js';
 import { changesIn } from './bodies.js';
 import {
@@ -18,7 +17,9 @@ import {
   reserveDefinition,
   reservePolicy,
   type TickPolicy,
+  within,
 } from './definition.js';
+import { type DurableRuntimeOptions, startRuntime } from './level.js';
 import { Loan } from './loan.js';
 import type { Write } from './store.js';
 
@@ -82,7 +83,7 @@ export class Cache {
   readonly world: PhysicsWorld;
   /** That of the commit that it holds, or null while it may hold anything else. */
   token: string | null = null;
-  /** No commit has been made from it yet. */
+  /** No callback has had it yet, but those of reads. */
   isNew = true;
   readonly #runtime: LevelRuntime | null;
   readonly #owner: Owner;
@@ -109,15 +110,15 @@ export class Cache {
     }
   }
 
-  static create(sim: Joysim, definition: DurableDefinition, hooks: LevelRuntimeOptions): Cache {
+  static create(sim: Joysim, definition: DurableDefinition, hooks: DurableRuntimeOptions): Cache {
     const { heap, simulationVersion } = sim;
     return scoped(heap, () => {
       const [options, physics] = reserveDefinition(heap, definition);
       const { level } = definition;
       const made =
         level === undefined
-          ? sim.createPhysicsWorld(physics)
-          : sim.createLevelRuntime(level, { ...hooks, physics });
+          ? within('physics', () => sim.createPhysicsWorld(physics))
+          : startRuntime(hooks, (given) => sim.createLevelRuntime(level, { ...given, physics }));
       return new Cache(sim, made, (world, runtime, result, error) =>
         heap.c.joy_durable_create(world, runtime, options, simulationVersion, result, error),
       );
@@ -128,7 +129,7 @@ export class Cache {
     sim: Joysim,
     head: Uint8Array,
     entries: Uint8Array[],
-    hooks: LevelRuntimeOptions,
+    hooks: DurableRuntimeOptions,
   ): Cache {
     const { heap, simulationVersion: version } = sim;
     return scoped(heap, () => {
@@ -142,7 +143,7 @@ export class Cache {
         return heap.takeBytes(heap.result);
       });
       const made = heap.u8[isRuntime]
-        ? sim.loadLevelRuntime(saved, hooks)
+        ? startRuntime(hooks, (given) => sim.loadLevelRuntime(saved, given))
         : sim.loadPhysicsWorld(saved);
       return new Cache(sim, made, (world, runtime, result, error) =>
         heap.c.joy_durable_resume(world, runtime, at, version, result, error),
@@ -188,7 +189,6 @@ export class Cache {
   }
 
   tick(nowMs: number): void {
-    checkNumber(nowMs, 'nowMs');
     this.#call((error) => this.sim.heap.c.joy_durable_tick(this.#durable, nowMs, error));
   }
 

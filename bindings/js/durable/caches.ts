@@ -1,4 +1,5 @@
 // The loaded worlds of one instance, and that instance, which is replaced if it traps.
+import { invalid, mustBe } from '../core/check.js';
 import type { Joysim } from '../index.js';
 import type { Cache } from './cache.js';
 
@@ -11,12 +12,26 @@ interface Kept {
   busyUntil: number;
 }
 
+/** How far a game may have wrapped a trap in errors of its own. */
+const MAX_CAUSES = 8;
+
 /** A trap, or a stack overflow, may have left C in the middle of anything. */
-function isTrap(error: unknown): boolean {
+function isTrap(error: unknown, depth = 0): boolean {
   return (
     error instanceof WebAssembly.RuntimeError ||
-    (error instanceof RangeError && /call stack/i.test(error.message))
+    (error instanceof RangeError && /call stack/i.test(error.message)) ||
+    (error instanceof Error && depth < MAX_CAUSES && isTrap(error.cause, depth + 1))
   );
+}
+
+function checkInstance(sim: Joysim): Joysim {
+  if (!sim?.heap) {
+    throw mustBe('load', 'a function that gives what loadJoysim does', sim);
+  }
+  if (sim.heap.isAbandoned) {
+    throw invalid('load', 'must give a new instance, and gave one that has trapped');
+  }
+  return sim;
 }
 
 /** @internal A cache is either here or with the one call that has taken it. */
@@ -25,7 +40,6 @@ export class Caches {
   readonly #mostIdle: number;
   /** The one that was used longest ago comes first. */
   readonly #kept = new Map<string, Kept>();
-  readonly #trapped = new WeakSet<Joysim>();
   #sim: Promise<Joysim> | undefined;
 
   constructor(load: () => Promise<Joysim>, mostIdle: number) {
@@ -36,6 +50,7 @@ export class Caches {
   instance(): Promise<Joysim> {
     this.#sim ??= Promise.resolve()
       .then(this.#load)
+      .then(checkInstance)
       .catch((error) => {
         this.#sim = undefined;
         throw error;
@@ -43,14 +58,20 @@ export class Caches {
     return this.#sim;
   }
 
-  hasTrapped(sim: Joysim): boolean {
-    return this.#trapped.has(sim);
+  /** For work on the instance that no cache of this table is part of. */
+  async withInstance<Result>(work: (sim: Joysim) => Result): Promise<Result> {
+    const sim = await this.instance();
+    try {
+      return work(sim);
+    } catch (error) {
+      this.noteFailure(sim, error);
+      throw error;
+    }
   }
 
   /** Nothing of a trapped instance is freed: the garbage collector takes it whole. */
   noteFailure(sim: Joysim, error: unknown): void {
-    if (isTrap(error) && !this.#trapped.has(sim)) {
-      this.#trapped.add(sim);
+    if (isTrap(error) && !sim.heap.isAbandoned) {
       sim.heap.isAbandoned = true;
       this.#sim = undefined;
       this.#kept.clear();
@@ -70,28 +91,23 @@ export class Caches {
 
   /** `busyUntil` is left out for a world that has just been ticked, and will be again. */
   keep(key: string, cache: Cache, busyUntil = performance.now() + IDLE_MS): void {
-    if (!this.#trapped.has(cache.sim)) {
+    if (!cache.sim.heap.isAbandoned) {
       this.#kept.set(key, { cache, busyUntil });
     }
     if (this.#kept.size > this.#mostIdle && busyUntil <= performance.now()) {
-      this.#evict(this.#mostIdle);
+      this.trim();
     }
   }
 
   /** A hook may throw as its runtime goes, but that world has been given up already. */
   discard(cache: Cache): void {
     try {
-      if (!this.#trapped.has(cache.sim)) {
+      if (!cache.sim.heap.isAbandoned) {
         cache.dispose();
       }
     } catch (error) {
       this.noteFailure(cache.sim, error);
     }
-  }
-
-  /** Makes room for one more. */
-  trim(): void {
-    this.#evict(this.#mostIdle);
   }
 
   clear(): void {
@@ -100,10 +116,11 @@ export class Caches {
     }
   }
 
-  #evict(most: number): void {
+  /** Lets go of the idle worlds that are too many. */
+  trim(): void {
     const now = performance.now();
     const idle = [...this.#kept].filter(([, { busyUntil }]) => busyUntil <= now);
-    for (const [key] of idle.slice(0, Math.max(idle.length - most, 0))) {
+    for (const [key] of idle.slice(0, Math.max(idle.length - this.#mostIdle, 0))) {
       this.take(key, undefined);
     }
   }

@@ -7,6 +7,7 @@ import {
   type Pointer,
 } from '../abi.generated.js';
 import { checkChoice, checkLimit, checkObject, invalid, mustBe } from '../core/check.js';
+import { JoysimError } from '../core/error.js';
 import {
   type Fields,
   REQUIRED,
@@ -101,6 +102,18 @@ function reserveDefaults(heap: Heap): Pointer {
   return at;
 }
 
+/** @internal For a call that is given the option at this path as its own options. */
+export function within<Result>(path: string, call: () => Result): Result {
+  try {
+    return call();
+  } catch (error) {
+    if (error instanceof JoysimError && error.path) {
+      throw new JoysimError(error.code, `${path}.${error.message}`, `${path}.${error.path}`);
+    }
+    throw error;
+  }
+}
+
 /** @internal A JoyTickPolicy. */
 export function reservePolicy(heap: Heap, policy: TickPolicy): Pointer {
   const at = reserveDefaults(heap) + JoyDurableOptions.tick;
@@ -121,7 +134,7 @@ export function reserveDefinition(
     if (physics[name] === undefined) {
       continue;
     }
-    const [tier] = definition.tick?.tiers ?? [];
+    const tier = definition.tick?.tiers?.[0];
     if (tier && tier[name] !== physics[name]) {
       throw invalid(`physics.${name}`, 'must be left out when tick.tiers sets it');
     }

@@ -6,11 +6,20 @@ import type { LevelRuntime, PhysicsWorld } from '../index.js';
 type WorldClass = new (owner: Owner) => PhysicsWorld;
 
 const WITHHELD = ['step', 'tick', 'restore', 'dispose', 'startRecording', 'stopRecording'];
+/** A load would not repeat these. */
+const SET_UP_CALLS = ['addSystem', 'removeSystem', 'registerEntityType', 'registerComponent'];
 const lentClasses = new WeakMap<object, WorldClass>();
 
-function refusal(name: string): () => never {
+const RUNTIME_REFUSALS = new Map<unknown, () => never>([
+  ...WITHHELD.map((name) => [name, refusal(name)] as const),
+  ...SET_UP_CALLS.map(
+    (name) => [name, refusal(name, '; use the `runtime` option of openDurableWorlds')] as const,
+  ),
+]);
+
+function refusal(name: string, advice = ''): () => never {
   return () => {
-    throw new JoysimError('busy', `${name} cannot be called inside a durable call`);
+    throw new JoysimError('busy', `${name} cannot be called inside a durable call${advice}`);
   };
 }
 
@@ -40,7 +49,7 @@ function lendRuntime(runtime: LevelRuntime, world: PhysicsWorld, owner: Owner): 
       if (typeof value !== 'function') {
         return value;
       }
-      const method = WITHHELD.includes(name as string) ? refusal(name as string) : value;
+      const method = RUNTIME_REFUSALS.get(name) ?? value;
       return (...values: unknown[]) => {
         owner.checkLive();
         return method.apply(runtime, values);

@@ -1,5 +1,6 @@
 // joysim/durable/postgres
 import pg from 'pg';
+import { invalid } from '../core/check.js';
 import { checkCString } from '../core/fields.js';
 import type { BodyState } from './bodies.js';
 import { BODY_COLUMNS, rowOf, upsertBodies } from './sql-schema.js';
@@ -123,5 +124,9 @@ class PostgresDriver implements Driver<pg.PoolClient> {
 
 /** Connects, and makes its tables if they are missing. A callback's transaction is a pg client. */
 export async function postgresStore(connectionString: string): Promise<Store<pg.PoolClient>> {
-  return openSqlStore(new PostgresDriver(checkCString(connectionString, 'connectionString')));
+  // pg would take an empty one for whatever server its defaults name.
+  if (checkCString(connectionString, 'connectionString').trim() === '') {
+    throw invalid('connectionString', 'must not be empty');
+  }
+  return openSqlStore(new PostgresDriver(connectionString));
 }

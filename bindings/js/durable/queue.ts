@@ -23,3 +23,20 @@ export class Queue {
     await this.#last;
   }
 }
+
+/** Work that has begun and not ended, in any order. */
+export class UnderWay {
+  readonly #works = new Set<Promise<unknown>>();
+
+  add<Result>(work: Promise<Result>): Promise<Result> {
+    const forget = (): boolean => this.#works.delete(work);
+    this.#works.add(work);
+    work.then(forget, forget);
+    return work;
+  }
+
+  /** As a Queue's. */
+  async drain(): Promise<void> {
+    await Promise.allSettled(this.#works);
+  }
+}

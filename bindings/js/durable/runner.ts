@@ -5,10 +5,11 @@ import { checkCString } from '../core/fields.js';
 import type { PhysicsWorld } from '../index.js';
 import { type BodyChanges, changesIn } from './bodies.js';
 import { refuseIfNested } from './nesting.js';
+import { UnderWay } from './queue.js';
 import {
   checkCallback,
-  checkKey,
   DurableWorlds,
+  headOf,
   type TickResult,
   type Work,
   type WorkContext,
@@ -43,6 +44,7 @@ const RETRY_MS = 1000;
 const RENEWALS_A_LEASE = 4;
 
 interface Timer {
+  /** None while its tick is under way. */
   handle?: ReturnType<typeof setTimeout>;
   /** When the next tick is due, by performance.now(). */
   due: number;
@@ -57,7 +59,7 @@ export class DurableRunner<Transaction> {
   readonly #options: RunnerOptions<Transaction>;
   readonly #leaseMs: number;
   readonly #timers = new Map<string, Timer>();
-  readonly #underWay = new Set<Promise<void>>();
+  readonly #underWay = new UnderWay();
   #renewal: ReturnType<typeof setTimeout> | undefined;
   #moment = 0;
   #stopping: Promise<void> | undefined;
@@ -81,10 +83,16 @@ export class DurableRunner<Transaction> {
 
   /** A player's edit. It starts the timer first, unless another host has the world. */
   async edit<Result>(key: string, change: Work<Transaction, Result>): Promise<Result> {
-    const host = await this.watch(key);
-    const { result, changes } = await this.#worlds.editWithChanges(key, change);
+    this.#checkRunning();
+    let host: string | undefined;
+    const { result, changes, status } = await this.#underWay.add(
+      this.#worlds.editWithChanges(key, change, async () => {
+        host = await this.#wake(key);
+      }),
+    );
     if (host === this.host) {
       this.#start(key);
+      this.#hurry(key, 1000 * status.fixedStep);
     }
     this.#tell(key, () => this.#options.onEdit?.(key, changesIn(changes)));
     return result;
@@ -95,34 +103,57 @@ export class DurableRunner<Transaction> {
    * alone. Gives the host that ticks the world, which is where to send its players.
    */
   async watch(key: string): Promise<string> {
-    refuseIfNested();
-    if (this.#stopping) {
-      throw new JoysimError('disposed', 'the runner has been stopped');
-    }
-    const host = this.#timers.has(checkKey(key))
-      ? this.host
-      : await this.#worlds.store.claim(key, this.host, this.#leaseMs);
-    if (host === this.host) {
-      this.#start(key);
-    }
-    return host;
+    this.#checkRunning();
+    return this.#underWay.add(this.#worlds.inTurn(key, () => this.#wake(key)));
   }
 
-  /** Waits for the ticks that are under way, and gives up its leases. Safe to repeat. */
+  /** Waits for the ticks and edits that are under way, and gives up its leases. Safe to repeat. */
   async stop(): Promise<void> {
     refuseIfNested();
     clearTimeout(this.#renewal);
     for (const key of this.running) {
       this.#halt(key);
     }
-    this.#stopping ??= Promise.all(this.#underWay).then(async () => {
-      await this.#worlds.store.share(this.host, 0);
+    this.#stopping ??= this.#underWay.drain().then(async () => {
+      await this.#worlds.store.share(this.host, 0).finally(() => this.#worlds.runners.delete(this));
     });
     return this.#stopping;
   }
 
   /** @internal */
-  async renew(): Promise<void> {
+  async begin(): Promise<void> {
+    this.#worlds.runners.add(this);
+    try {
+      await this.#underWay.add(this.#renew());
+    } catch (error) {
+      this.#worlds.runners.delete(this);
+      throw error;
+    }
+    this.#planRenewal();
+  }
+
+  #checkRunning(): void {
+    refuseIfNested();
+    if (this.#stopping) {
+      throw new JoysimError('disposed', 'the runner has been stopped');
+    }
+  }
+
+  /** Gives the world's host, and starts the timer if that is this one. */
+  async #wake(key: string): Promise<string> {
+    const { store } = this.#worlds;
+    let { host } = this;
+    if (!this.#timers.has(key)) {
+      await store.transact(key, false, async (stored) => headOf(key, stored));
+      host = await store.claim(key, host, this.#leaseMs);
+    }
+    if (host === this.host) {
+      this.#start(key);
+    }
+    return host;
+  }
+
+  async #renew(): Promise<void> {
     const began = this.#moment++;
     const own = new Set(await this.#worlds.store.share(this.host, this.#leaseMs));
     for (const [key, { wokenAt }] of this.#timers) {
@@ -137,20 +168,17 @@ export class DurableRunner<Transaction> {
     }
   }
 
-  /** @internal */
-  planRenewal(): void {
+  #planRenewal(): void {
     const renew = (): Promise<void> =>
-      this.renew()
+      this.#renew()
         .catch((error) => this.#report(error, null))
-        .finally(() => this.planRenewal());
+        .finally(() => this.#planRenewal());
     if (!this.#stopping) {
-      this.#renewal = setTimeout(() => this.#track(renew()), this.#leaseMs / RENEWALS_A_LEASE);
+      this.#renewal = setTimeout(
+        () => this.#underWay.add(renew()),
+        this.#leaseMs / RENEWALS_A_LEASE,
+      );
     }
-  }
-
-  #track(work: Promise<void>): void {
-    this.#underWay.add(work);
-    work.finally(() => this.#underWay.delete(work));
   }
 
   #start(key: string): void {
@@ -160,6 +188,17 @@ export class DurableRunner<Transaction> {
     } else if (!this.#stopping) {
       const timer = { due: performance.now(), wokenAt: this.#moment++ };
       this.#timers.set(key, timer);
+      this.#plan(key, timer, 0);
+    }
+  }
+
+  /** The next tick may have been planned for a slower tier. */
+  #hurry(key: string, withinMs: number): void {
+    const timer = this.#timers.get(key);
+    const now = performance.now();
+    if (timer?.handle !== undefined && timer.due > now + withinMs) {
+      clearTimeout(timer.handle);
+      timer.due = now;
       this.#plan(key, timer, 0);
     }
   }
@@ -174,13 +213,14 @@ export class DurableRunner<Transaction> {
     const now = performance.now();
     timer.due = Math.max(timer.due + afterMs, now);
     timer.handle = setTimeout(
-      () => this.#track(this.#tick(key, timer)),
+      () => this.#underWay.add(this.#tick(key, timer)),
       Math.ceil(timer.due - now),
     );
   }
 
   async #tick(key: string, timer: Timer): Promise<void> {
     const began = this.#moment++;
+    timer.handle = undefined;
     const keyed = (work: KeyedWork<Transaction> | undefined): Work<Transaction> | undefined =>
       work && ((world, context) => work(world, { ...context, key }));
     const { before, after, onTick } = this.#options;
@@ -236,12 +276,12 @@ export async function runDurableWorlds<Transaction>(
   if (!(worlds instanceof DurableWorlds)) {
     throw mustBe('worlds', 'what openDurableWorlds gives', worlds);
   }
+  worlds.checkOpen();
   checkOptions(options, OPTION_NAMES, 'options');
   for (const name of CALLBACKS) {
     checkCallback(options[name], name);
   }
   const runner = new DurableRunner(worlds, { ...options });
-  await runner.renew();
-  runner.planRenewal();
+  await runner.begin();
   return runner;
 }

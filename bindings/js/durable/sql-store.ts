@@ -1,6 +1,7 @@
 // A store on any SQL database that a driver can give transactions of.
 import { JoysimError } from '../core/error.js';
 import type { BodyState } from './bodies.js';
+import { UnderWay } from './queue.js';
 import { claim, share } from './sql-leases.js';
 import { type Connection, prepareSchema, type Types } from './sql-schema.js';
 import type { Head, Store, StoredWorld, Write } from './store.js';
@@ -45,6 +46,9 @@ class SqlWorld<Transaction> implements StoredWorld<Transaction> {
     this.#key = key;
     this.#generation = Number(row?.generation ?? 0) + 1;
     this.head = row ? { token: String(row.token), bytes: asBytes(row.head) } : null;
+    if (!Number.isSafeInteger(this.#generation)) {
+      this.head = { token: '', bytes: asBytes(null) };
+    }
   }
 
   get transaction(): Transaction {
@@ -52,11 +56,12 @@ class SqlWorld<Transaction> implements StoredWorld<Transaction> {
   }
 
   async entries(): Promise<Uint8Array[]> {
-    const rows = await this.#session.query<{ entry: unknown }>(
-      'SELECT entry FROM joysim_log WHERE world = $1 ORDER BY generation',
+    const rows = await this.#session.query<{ generation: unknown; entry: unknown }>(
+      'SELECT generation, entry FROM joysim_log WHERE world = $1 ORDER BY generation',
       [this.#key],
     );
-    return rows.map(({ entry }) => asBytes(entry));
+    // The next entry would be filed before one that is later than its head, so that counts as damaged.
+    return rows.map((row) => asBytes(Number(row.generation) < this.#generation ? row.entry : null));
   }
 
   async insert(write: Write): Promise<boolean> {
@@ -65,6 +70,7 @@ class SqlWorld<Transaction> implements StoredWorld<Transaction> {
       [this.#key, this.#generation, write.token, Number(write.parked), write.bytes],
     );
     if (inserted.length > 0) {
+      await this.#delete('joysim_bodies');
       await this.#writeLog(write);
     }
     return inserted.length > 0;
@@ -80,18 +86,25 @@ class SqlWorld<Transaction> implements StoredWorld<Transaction> {
     }
   }
 
-  /** Its lease goes at its host's next renewal. */
+  /**
+   * Without a head nothing is locked, and any rows may be those of a world that another host has
+   * just made. A lease goes at its host's next renewal.
+   */
   async remove(): Promise<void> {
-    for (const table of ['joysim_worlds', 'joysim_log', 'joysim_bodies']) {
-      await this.#session.query(`DELETE FROM ${table} WHERE world = $1`, [this.#key]);
+    for (const table of this.head ? ['joysim_worlds', 'joysim_log', 'joysim_bodies'] : []) {
+      await this.#delete(table);
     }
+  }
+
+  async #delete(table: string): Promise<void> {
+    await this.#session.query(`DELETE FROM ${table} WHERE world = $1`, [this.#key]);
   }
 
   async #writeLog({ entry, replacesLog, rows }: Write): Promise<void> {
     const session = this.#session;
     const key = this.#key;
     if (replacesLog) {
-      await session.query('DELETE FROM joysim_log WHERE world = $1', [key]);
+      await this.#delete('joysim_log');
     }
     if (entry) {
       await session.query('INSERT INTO joysim_log VALUES ($1, $2, $3)', [
@@ -120,6 +133,7 @@ class SqlStore<Transaction> implements Store<Transaction> {
   readonly #driver: Driver<Transaction>;
   readonly #selectToRead = 'SELECT generation, token, head FROM joysim_worlds WHERE world = $1';
   readonly #selectToWrite: string;
+  readonly #underWay = new UnderWay();
   #closing: Promise<void> | undefined;
 
   constructor(driver: Driver<Transaction>) {
@@ -162,7 +176,7 @@ class SqlStore<Transaction> implements Store<Transaction> {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#driver.close();
+    this.#closing ??= this.#underWay.drain().then(() => this.#driver.close());
     return this.#closing;
   }
 
@@ -177,7 +191,7 @@ class SqlStore<Transaction> implements Store<Transaction> {
   ): Promise<Result> {
     return this.#closing
       ? Promise.reject(new JoysimError('disposed', 'the store has been closed'))
-      : this.#driver.transact(mode, work);
+      : this.#underWay.add(this.#driver.transact(mode, work));
   }
 }
 

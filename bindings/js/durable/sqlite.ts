@@ -78,8 +78,8 @@ class SqliteDriver implements Driver<Database.Database>, Session<Database.Databa
 
   transact<Result>(mode: Mode, work: (session: this) => Promise<Result>): Promise<Result> {
     return this.#queue.add(async () => {
-      await whenFree(() => this.#statement(mode === 'read' ? 'BEGIN' : 'BEGIN IMMEDIATE').run());
       try {
+        await whenFree(() => this.#begin(mode));
         const result = await work(this);
         if (mode !== 'read') {
           this.query('COMMIT');
@@ -94,8 +94,18 @@ class SqliteDriver implements Driver<Database.Database>, Session<Database.Databa
   }
 
   async close(): Promise<void> {
-    await this.#queue.drain();
     this.transaction.close();
+  }
+
+  /** A reader may have to wait too, as while a crashed writer's log is recovered: at its first read. */
+  #begin(mode: Mode): void {
+    if (this.transaction.inTransaction) {
+      this.query('ROLLBACK');
+    }
+    this.#statement(mode === 'read' ? 'BEGIN' : 'BEGIN IMMEDIATE').run();
+    if (mode === 'read') {
+      this.query('SELECT 1 FROM joysim_schema');
+    }
   }
 
   /** Outside the transaction, a write would commit by itself. */

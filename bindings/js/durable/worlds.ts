@@ -5,7 +5,6 @@ import { checkCString } from '../core/fields.js';
 import {
   type Joysim,
   type LevelRuntime,
-  type LevelRuntimeOptions,
   loadJoysim,
   type PhysicsEvent,
   type PhysicsWorld,
@@ -14,15 +13,16 @@ import { type BodyChanges, type BodyState, changesIn } from './bodies.js';
 import { Cache, type Commit, checkStored } from './cache.js';
 import { Caches } from './caches.js';
 import type { DurableDefinition, TickPolicy } from './definition.js';
+import { checkRuntimeOptions, type DurableRuntimeOptions } from './level.js';
 import { refuseIfNested, runCallback, runHooks } from './nesting.js';
-import { Queue } from './queue.js';
+import { Queue, UnderWay } from './queue.js';
 import type { Head, Store, StoredWorld } from './store.js';
 
 export interface DurableOptions {
   /** Gives a new instance: the first, and one for each that has trapped. */
   load?: () => Promise<Joysim>;
-  /** The entity types and components of the worlds that have a level. */
-  runtime?: Omit<LevelRuntimeOptions, 'physics'>;
+  /** The entity types, components and systems of the worlds that have a level. */
+  runtime?: DurableRuntimeOptions;
   /** How many worlds that are not being ticked stay loaded. Default 32. */
   maxIdleWorlds?: number;
 }
@@ -34,7 +34,10 @@ export interface WorkContext<Transaction> {
   sim: Joysim;
   /** Null unless the world has a level. It is lent as the world is. */
   runtime: LevelRuntime | null;
-  /** The world is ephemeral, and is as it was created: now is the time to fill it. */
+  /**
+   * The world is ephemeral, and is as it was created: now is the time to fill it. Reads aside, only
+   * the first callback after each start is told.
+   */
   restarted: boolean;
 }
 
@@ -79,8 +82,7 @@ const OPTION_NAMES = { load: true, runtime: true, maxIdleWorlds: true };
 const CALLBACK_NAMES = { before: true, after: true };
 const MAX_KEY_LENGTH = 512;
 
-/** @internal */
-export function checkKey(key: unknown): string {
+function checkKey(key: unknown): string {
   const { length } = checkString(key, 'key');
   if (length > MAX_KEY_LENGTH) {
     const message = `key must have a length of at most ${MAX_KEY_LENGTH}, got ${length}`;
@@ -105,7 +107,8 @@ export function checkCallback(value: unknown, path: string): void {
   }
 }
 
-function headOf(key: string, { head }: StoredWorld<unknown>): Head {
+/** @internal */
+export function headOf(key: string, { head }: StoredWorld<unknown>): Head {
   if (!head) {
     throw new JoysimError(
       'unknown-handle',
@@ -116,15 +119,10 @@ function headOf(key: string, { head }: StoredWorld<unknown>): Head {
   return head;
 }
 
-/** Names the world in an error about its stored bytes. */
-function opening<Result>(key: string, work: () => Result): Result {
-  try {
-    return runHooks(work);
-  } catch (error) {
-    if (error instanceof JoysimError) {
-      error.message = `the world ${describe(key)} cannot be opened: ${error.message}`;
-    }
-    throw error;
+/** Another world's call may have trapped while this one waited. */
+function checkInstance({ sim }: Cache): void {
+  if (sim.heap.isAbandoned) {
+    throw new JoysimError('poisoned', 'the instance trapped during this call; make it again');
   }
 }
 
@@ -132,15 +130,18 @@ function opening<Result>(key: string, work: () => Result): Result {
 export class DurableWorlds<Transaction> {
   /** @internal */
   readonly store: Store<Transaction>;
+  /** @internal Those that are running. Closing stops them. */
+  readonly runners = new Set<{ stop(): Promise<void> }>();
   readonly #caches: Caches;
-  readonly #hooks: LevelRuntimeOptions;
+  readonly #hooks: DurableRuntimeOptions;
   readonly #queues = new Map<string, Queue>();
+  readonly #listings = new UnderWay();
   readonly #tokenStem = crypto.getRandomValues(new BigUint64Array(2)).join('-');
   #tokenCount = 0;
   #closing: Promise<void> | undefined;
 
   /** @internal */
-  constructor(store: Store<Transaction>, caches: Caches, hooks: LevelRuntimeOptions) {
+  constructor(store: Store<Transaction>, caches: Caches, hooks: DurableRuntimeOptions) {
     this.store = store;
     this.#caches = caches;
     this.#hooks = hooks;
@@ -148,37 +149,17 @@ export class DurableWorlds<Transaction> {
 
   /** False, and nothing changes, if the key exists. */
   async create(key: string, definition: DurableDefinition = {}): Promise<boolean> {
-    return this.#inTurn(key, async () => {
-      const sim = await this.#caches.instance();
-      let cache: Cache | undefined;
-      try {
-        cache = runHooks(() => Cache.create(sim, definition, this.#hooks));
-        const { bodyRows, ephemeral } = cache.status;
-        if (bodyRows && (ephemeral || !this.store.hasRows)) {
-          throw invalid('bodyRows', 'needs a mirrored world in a store that has SQL');
-        }
-        const { write } = this.#commit(cache, true);
-        return await this.store.transact(
-          key,
-          true,
-          async (stored) => !!write && stored.insert(write),
-        );
-      } catch (error) {
-        this.#caches.noteFailure(sim, error);
-        throw error;
-      } finally {
-        if (cache) {
-          this.#caches.discard(cache);
-        }
-      }
+    return this.inTurn(key, async () => {
+      const { write } = await this.#caches.withInstance((sim) => this.#begin(sim, definition));
+      return this.store.transact(key, true, async (stored) => !!write && stored.insert(write));
     });
   }
 
   /** The keys, in order of their UTF-16 code units. */
   async list(): Promise<string[]> {
-    this.#checkOpen();
-    await this.#drain();
-    return (await this.store.keys()).sort();
+    this.checkOpen();
+    const keys = this.#listings.add(this.#drain().then(() => this.store.keys()));
+    return (await keys).sort();
   }
 
   /** Looks without changing or waking anything: whatever `look` does is dropped. */
@@ -189,11 +170,11 @@ export class DurableWorlds<Transaction> {
 
   /** Every body as of the last commit, in order of slot, without loading the world. */
   async bodies(key: string): Promise<BodyState[]> {
-    return this.#inTurn(key, () =>
+    return this.inTurn(key, () =>
       this.store.transact(key, false, async (stored) => {
         const { bytes } = headOf(key, stored);
-        const [sim, entries] = [await this.#caches.instance(), await stored.entries()];
-        opening(key, () => checkStored(sim, bytes, entries));
+        const entries = await stored.entries();
+        await this.#open(key, (sim) => checkStored(sim, bytes, entries));
         return changesIn(entries).moved.sort((a, b) => a.slot - b.slot);
       }),
     );
@@ -204,16 +185,18 @@ export class DurableWorlds<Transaction> {
     return (await this.editWithChanges(key, change)).result;
   }
 
-  /** @internal */
+  /** @internal `prelude` runs in the edit's turn, before its transaction. */
   async editWithChanges<Result>(
     key: string,
     change: Work<Transaction, Result>,
+    prelude?: () => Promise<unknown>,
   ): Promise<Outcome<Result>> {
     checkFunction(change, 'change');
-    return this.#use(key, 'edit', (cache, run) => {
+    const work = (cache: Cache, run: Run<Transaction>): Promise<Result> => {
       cache.rouse();
       return run(change);
-    });
+    };
+    return this.#use(key, 'edit', work, prelude);
   }
 
   /** Replaces the whole policy: what is left out gets its default. The world returns to its top tier. */
@@ -275,23 +258,27 @@ export class DurableWorlds<Transaction> {
 
   /** Does nothing if there is no such world. It works on a damaged one too. */
   async remove(key: string): Promise<void> {
-    return this.#inTurn(key, async () => {
+    return this.inTurn(key, async () => {
       await this.store.transact(key, true, (stored) => stored.remove());
       this.#caches.take(key, undefined);
     });
   }
 
-  /** Waits for the calls that have been made, and closes the store. Safe to repeat. */
+  /** Stops its runners, waits for the calls that have been made, and closes the store. Safe to repeat. */
   async close(): Promise<void> {
     refuseIfNested();
-    this.#closing ??= this.#drain().then(() => {
-      this.#caches.clear();
-      return this.store.close();
-    });
+    const stops = [...this.runners].map((runner) => runner.stop());
+    this.#closing ??= Promise.allSettled([...stops, this.#drain(), this.#listings.drain()]).then(
+      () => {
+        this.#caches.clear();
+        return this.store.close();
+      },
+    );
     return this.#closing;
   }
 
-  #checkOpen(): void {
+  /** @internal */
+  checkOpen(): void {
     refuseIfNested();
     if (this.#closing) {
       throw new JoysimError('disposed', 'these durable worlds have been closed');
@@ -302,8 +289,9 @@ export class DurableWorlds<Transaction> {
     return Promise.all([...this.#queues.values()].map((queue) => queue.drain()));
   }
 
-  async #inTurn<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
-    this.#checkOpen();
+  /** @internal */
+  async inTurn<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
+    this.checkOpen();
     const queue = this.#queues.get(checkKey(key)) ?? new Queue();
     this.#queues.set(key, queue);
     try {
@@ -315,38 +303,56 @@ export class DurableWorlds<Transaction> {
     }
   }
 
+  /** A new world's first commit. */
+  #begin(sim: Joysim, definition: DurableDefinition): Commit {
+    const cache = runHooks(() => Cache.create(sim, definition, this.#hooks));
+    try {
+      const { bodyRows, ephemeral } = cache.status;
+      if (bodyRows && (ephemeral || !this.store.hasRows)) {
+        throw invalid('bodyRows', 'needs a mirrored world in a store that has SQL');
+      }
+      return this.#commit(cache, true);
+    } catch (error) {
+      this.#caches.noteFailure(sim, error);
+      throw error;
+    } finally {
+      this.#caches.discard(cache);
+    }
+  }
+
   #commit(cache: Cache, isFirst: boolean): Commit {
+    checkInstance(cache);
     return runHooks(() => cache.commit(`${this.#tokenStem}-${this.#tokenCount++}`, isFirst));
   }
 
   async #recover(key: string, stored: StoredWorld<Transaction>): Promise<Cache> {
     const { bytes } = headOf(key, stored);
     const entries = await stored.entries();
-    const sim = await this.#caches.instance();
     this.#caches.trim();
+    return this.#open(key, (sim) => Cache.recover(sim, bytes, entries, this.#hooks));
+  }
+
+  /** Names the world in an error about its stored bytes. */
+  async #open<Result>(key: string, work: (sim: Joysim) => Result): Promise<Result> {
     try {
-      return opening(key, () => Cache.recover(sim, bytes, entries, this.#hooks));
+      return await this.#caches.withInstance((sim) => runHooks(() => work(sim)));
     } catch (error) {
-      this.#caches.noteFailure(sim, error);
+      if (error instanceof JoysimError) {
+        error.message = `the world ${describe(key)} cannot be opened: ${error.message}`;
+      }
       throw error;
     }
   }
 
-  /** Another world's call may have trapped while this one waited. */
-  #checkInstance({ sim }: Cache): void {
-    if (this.#caches.hasTrapped(sim)) {
-      throw new JoysimError('poisoned', 'the instance trapped during this call; make it again');
-    }
-  }
-
-  #lender(cache: Cache, transaction: Transaction): Run<Transaction> {
-    const restarted = cache.isNew && cache.status.ephemeral;
+  #lender(cache: Cache, access: Access, transaction: Transaction): Run<Transaction> {
     return async (work) => {
+      const restarted = cache.isNew && cache.status.ephemeral;
+      cache.isNew &&= access === 'read';
       const loan = cache.lend();
       const context = { transaction, sim: cache.sim, runtime: loan.runtime, restarted };
       try {
         const result = await runCallback(() => work(loan.world, context));
-        this.#checkInstance(cache);
+        checkInstance(cache);
         return result;
       } finally {
         loan.revoke();
@@ -359,8 +365,12 @@ export class DurableWorlds<Transaction> {
     key: string,
     access: Access,
     work: (cache: Cache, run: Run<Transaction>) => Promise<Result>,
+    prelude?: () => Promise<unknown>,
   ): Promise<Outcome<Result>> {
-    return this.#inTurn(key, async () => {
+    return this.inTurn(key, async () => {
+      if (prelude) {
+        await prelude();
+      }
       let cache: Cache | undefined;
       let busyUntil: number | undefined;
       try {
@@ -370,9 +380,9 @@ export class DurableWorlds<Transaction> {
           async (stored) => {
             const kept = this.#caches.take(key, stored.head?.token);
             cache = kept?.cache ?? (await this.#recover(key, stored));
-            this.#checkInstance(cache);
+            checkInstance(cache);
             cache.open();
-            const result = await work(cache, this.#lender(cache, stored.transaction));
+            const result = await work(cache, this.#lender(cache, access, stored.transaction));
             const token = headOf(key, stored).token;
             if (access === 'read') {
               const { status } = cache;
@@ -390,7 +400,6 @@ export class DurableWorlds<Transaction> {
         );
         if (cache && token !== null) {
           cache.token = token;
-          cache.isNew &&= access === 'read';
           this.#caches.keep(key, cache, busyUntil);
           cache = undefined;
         }
@@ -421,6 +430,6 @@ export async function openDurableWorlds<Transaction>(
   const { load = loadJoysim, runtime = {}, maxIdleWorlds = 32 } = options;
   checkFunction(load, 'load');
   const caches = new Caches(() => load(), checkCount(maxIdleWorlds, 'maxIdleWorlds'));
-  await caches.instance();
-  return new DurableWorlds(store, caches, runtime);
+  checkRuntimeOptions(await caches.instance(), runtime);
+  return new DurableWorlds(store, caches, { ...runtime });
 }

@@ -4,6 +4,7 @@
 #include "core/number_text.h"
 #include "gameplay/runtime/runtime.h"
 #include "physics/command.h"
+#include "physics/events.h"
 
 JoyDurableOptions joy_durable_defaults(void) {
     return (JoyDurableOptions){.tick = {.tiers = {{1.0 / 60.0, 4}},
@@ -104,8 +105,11 @@ void joy_durable_destroy(JoyDurable *durable) {
     }
 }
 
+// The last step's events have been told already. They are hidden and not dropped, since a runtime's
+// hooks are shown them before the next step.
 void joy_durable_open(JoyDurable *durable) {
     joy_continue_log(durable);
+    joy_show_events_from(durable->world, durable->world->events.count);
     durable->world->journal.is_shut = false;
     durable->changes_when_opened = durable->world->journal.changes;
 }
@@ -129,6 +133,9 @@ JoyStatus joy_durable_set_policy(JoyDurable *durable, const JoyTickPolicy *polic
         return error->status;
     }
     durable->head.options.tick = *policy;
+    if (is_parked(&durable->head.clock, policy)) {
+        joy_settle_clock(&durable->head.clock, policy);
+    }
     return return_to_top(durable, error);
 }
 
@@ -170,8 +177,8 @@ JoyStatus joy_durable_tick(JoyDurable *durable, double now, JoyError *error) {
     joy_wind_clock(clock, now);
     Ticking ticking = {durable, joy_follow_activity(durable)};
     JoyTickHooks hooks = {owes_step, count_step, &ticking};
-    uint32_t most = joy_clock_owes_step(clock, policy) ? policy->max_catch_up : 0;
-    if (ticking.status == JOY_OK &&
+    uint32_t most = policy->max_catch_up;
+    if (ticking.status == JOY_OK && joy_clock_owes_step(clock, policy) &&
         (durable->runtime ? joy_tick_runtime_within(durable->runtime, most, &hooks)
                           : joy_world_tick_with_hooks(durable->world, most, &hooks)) != JOY_OK) {
         return joy_fail_as_world_did(durable, durable->runtime, error);

@@ -63,6 +63,18 @@ static const Maker *maker_of(JoyEntityWorld *world, const StoredParts *stored, c
     return maker;
 }
 
+JoyStatus joy_check_loadable(JoyEntityWorld *world) {
+    for (uint32_t slot = 0; world->has_unregistered_parts && slot < world->holdings.count; slot++) {
+        const Holding *holding = &world->holdings.items[slot];
+        for (StoredParts stored = parts_in(holding->extras); take_part(&stored);) {
+            if (!maker_of(world, &stored, holding->description->bytes)) {
+                return JOY_CONFLICT;
+            }
+        }
+    }
+    return JOY_OK;
+}
+
 JoyStatus joy_check_revivable(JoyEntityWorld *world, uint32_t slot, const Holding *holding) {
     for (StoredParts stored = parts_in(holding->extras); take_part(&stored);) {
         if (!part_with_serial(resident_at(world, slot)->parts, stored.serial) &&

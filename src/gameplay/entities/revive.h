@@ -4,6 +4,9 @@
 
 #include "gameplay/entities/bytes.h"
 
+// JOY_OK, or JOY_CONFLICT: each part, as it was last captured, has a factory.
+JoyStatus joy_check_loadable(JoyEntityWorld *world);
+
 // JOY_OK, or JOY_CONFLICT: each part in these extras is live in this slot or has a factory.
 JoyStatus joy_check_revivable(JoyEntityWorld *world, uint32_t slot, const Holding *holding);
 

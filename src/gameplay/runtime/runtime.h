@@ -30,7 +30,8 @@ JoyStatus joy_tick_runtime_within(JoyRuntime *runtime, uint32_t count, const Joy
 // Of all but the physics world, as it is now.
 JoyStatus joy_hash_entities(JoyRuntime *runtime, uint64_t *hash);
 
-// A save without the physics world, and a whole one from that and the world's own.
+// A save without the physics world, and a whole one from that and the world's own. The first
+// gives JOY_CONFLICT for a component that no load could make again.
 JoyStatus joy_save_entities(JoyRuntime *runtime, JoyBytes *saved);
 JoyStatus joy_join_runtime_save(const uint8_t *entities, size_t size, JoyBytes physics,
                                 JoyBytes *saved, JoyError *error);

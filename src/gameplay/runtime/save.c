@@ -125,6 +125,7 @@ JoyStatus joy_runtime_save(JoyRuntime *runtime, const JoyCheckpoint *at, JoyByte
 JoyStatus joy_save_entities(JoyRuntime *runtime, JoyBytes *saved) {
     JoyRecords view[ENTRY_COUNT];
     JoyStatus status = joy_view_runtime(runtime, NULL, view);
+    status = status == JOY_OK ? joy_check_loadable(&runtime->entities) : status;
     return status == JOY_OK ? write_sections(runtime, view, (JoyBytes){0}, saved) : status;
 }
 
