@@ -5,10 +5,10 @@ import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after } from 'node:test';
+import { after, test } from 'node:test';
 import Database from 'better-sqlite3';
 import pg from 'pg';
-import { openStoreAt } from './stores.mjs';
+import { runOn } from './stores.mjs';
 
 const VERSIONS = '/usr/lib/postgresql';
 const programs = (existsSync(VERSIONS) ? readdirSync(VERSIONS) : [])
@@ -77,6 +77,8 @@ async function startPostgres() {
     });
     server.on('exit', () => reject(new Error(`PostgreSQL did not start:\n${log}`)));
   });
+  // So that not even pg's defaults lead to another server.
+  Object.assign(process.env, { PGHOST: '127.0.0.1', PGPORT: port });
   const url = `postgres://joysim@127.0.0.1:${port}/postgres`;
   admin = new pg.Client(url);
   await admin.connect();
@@ -92,7 +94,7 @@ async function makePostgres(t) {
   const client = new pg.Client(address);
   await client.connect();
   t.after(() => client.end());
-  return { address, sql: (text, values) => POSTGRES.run(client, text, values) };
+  return { address, sql: (text, values) => runOn(client, text, values) };
 }
 
 async function makeSqlite(t) {
@@ -101,31 +103,25 @@ async function makeSqlite(t) {
   t.after(() => database?.close());
   const sql = async (text, values) => {
     database ??= new Database(address);
-    return SQLITE.run(database, text, values);
+    return runOn(database, text, values);
   };
   return { address, sql };
 }
 
 /**
- * `make(t)` gives an empty database for one test: its `address`, `openStore`, and `sql`, which runs
- * a statement from outside. `run` does that on a callback's transaction.
+ * `make(t)` gives an empty database for one test: its `address`, and `sql`, which runs a statement
+ * from outside.
  */
-function kind(name, make, run, skip) {
-  const makeWhole = async (t) => {
-    const database = await make(t);
-    return { ...database, openStore: () => openStoreAt(database.address) };
-  };
-  return { name, make: makeWhole, run, skip };
+export const SQLITE = { name: 'SQLite', make: makeSqlite };
+export const POSTGRES = {
+  name: 'PostgreSQL',
+  make: makePostgres,
+  skip: !programs && !process.env.CI && `no PostgreSQL in ${VERSIONS}: apt install postgresql`,
+};
+
+/** `body` is given the test and an empty database. */
+export function testOn(kinds, name, body) {
+  for (const { name: kind, make, skip } of kinds) {
+    test(`${kind}: ${name}`, { skip }, async (t) => body(t, await make(t)));
+  }
 }
-
-export const SQLITE = kind('SQLite', makeSqlite, (database, text, values = []) => {
-  const statement = database.prepare(text.replace(/\$\d+/g, '?'));
-  return statement.reader ? statement.all(values) : statement.run(values);
-});
-
-export const POSTGRES = kind(
-  'PostgreSQL',
-  makePostgres,
-  async (client, text, values) => (await client.query(text, values)).rows,
-  !programs && !process.env.CI && `there is no PostgreSQL in ${VERSIONS}: apt install postgresql`,
-);

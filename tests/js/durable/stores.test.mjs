@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import test from 'node:test';
-import { POSTGRES, SQLITE } from './databases.mjs';
+import { POSTGRES, SQLITE, testOn } from './databases.mjs';
 import { STORE_CASES } from './store-suite.mjs';
+import { openStoreAt } from './stores.mjs';
 
-for (const { name: kind, make, skip } of [SQLITE, POSTGRES]) {
-  for (const { name, run } of STORE_CASES) {
-    test(`${kind}: ${name}`, { skip }, async (t) => {
-      await run({ assert, openStore: (await make(t)).openStore });
-    });
-  }
+for (const { name, run } of STORE_CASES) {
+  testOn([SQLITE, POSTGRES], name, (_, { address }) =>
+    run({ assert, openStore: () => openStoreAt(address) }),
+  );
 }
