@@ -20,6 +20,7 @@ const PUBLIC_HEADERS = {
   destruction: ['structure'],
   terrain: ['terrain'],
   environment: ['environment'],
+  particles: ['particles'],
   physics: [
     'world',
     'body',

@@ -80,6 +80,24 @@ export type {
   ComponentSchema,
 } from './gameplay/schema-types.js';
 export { type Joysim, loadJoysim } from './joysim.js';
+export type { ParticleBatch } from './particles/batch.js';
+export type {
+  LinkOptions,
+  LinkTuning,
+  ParticleBounds,
+  ParticleMaterialOptions,
+  ParticleOptions,
+  ParticleWallOptions,
+  ParticleWorldOptions,
+  PowderOptions,
+  PressureOptions,
+  Vec2,
+  Vec2Like,
+  ViscosityOptions,
+} from './particles/options.js';
+export type { ParticleNeighbours, ParticleWorld } from './particles/world.js';
+export type { LinkState, ParticleState, RigidGroupOptions } from './particles/world-things.js';
+export type { LinkBreak } from './particles/world-time.js';
 export type { BodyOptions, Presence, Surface } from './physics/body-options.js';
 export type { CharacterInput, CharacterOptions } from './physics/character-options.js';
 export type { Body, Joint } from './physics/handles.js';

@@ -82,6 +82,8 @@ import type {
   ComponentField,
   ComponentSchema,
 } from './gameplay/schema-types.js';
+import type { ParticleWorldOptions } from './particles/options.js';
+import { createParticleWorld, ParticleWorld } from './particles/world.js';
 import { createRemovalBatch, type MutationBatch } from './physics/mutations.js';
 import { type Divergence, diverge, replay } from './physics/recordings.js';
 import { type BakeOptions, bakeSdf, createSdf, type SdfPrimitive } from './physics/sdf.js';
@@ -320,6 +322,27 @@ export class Joysim {
 
   createTerrainColliders(options: TerrainColliderOptions = {}): TerrainColliders {
     return createColliders(this.#heap, options);
+  }
+
+  createParticleWorld(options: ParticleWorldOptions = {}): ParticleWorld {
+    return createParticleWorld(this.#heap, options);
+  }
+
+  /** Opens what a particle world's save() gave. Slots are kept; handles are new. */
+  loadParticleWorld(saved: Uint8Array): ParticleWorld {
+    return loadStateful(this.#heap, saved, this.#heap.c.joy_particles_load, ParticleWorld);
+  }
+
+  /** As `replay`, for the recording of a particle world. */
+  replayParticles(recording: Uint8Array): ParticleWorld {
+    const { c } = this.#heap;
+    return loadStateful(
+      this.#heap,
+      recording,
+      (bytes, size, result, error) => c.joy_particles_replay(bytes, size, result, 0, error),
+      ParticleWorld,
+      'recording',
+    );
   }
 
   createComponentCatalog(options: ComponentCatalogOptions = {}): ComponentCatalog {

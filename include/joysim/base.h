@@ -52,6 +52,21 @@ typedef struct JoyBytes {
     size_t size;
 } JoyBytes;
 
+// Game logic that runs around each fixed step. `tick` counts the steps before this one, and is the
+// same in both hooks. A hook may do anything to the world but step or destroy it. It returns false
+// to end the call early; time that was not simulated stays in the accumulator.
+typedef struct JoyTickHooks {
+    bool (*before_tick)(void *context, double tick); // may be NULL
+    bool (*after_tick)(void *context, double tick);  // may be NULL
+    void *context;
+} JoyTickHooks;
+
+typedef struct JoyReplayReport {
+    double steps;                // fixed steps run
+    uint32_t simulation_version; // the one that made the recording
+    bool verified; // false if that is another version, whose hashes cannot be compared
+} JoyReplayReport;
+
 // Frees the bytes and empties the struct. Safe to repeat.
 void joy_bytes_free(JoyBytes *bytes);
 

@@ -22,6 +22,7 @@
 #include "joysim/math.h"
 #include "joysim/navigation.h"
 #include "joysim/object.h"
+#include "joysim/particles.h"
 #include "joysim/query.h"
 #include "joysim/random.h"
 #include "joysim/recording.h"

@@ -4,12 +4,6 @@
 
 #include "joysim/world.h"
 
-typedef struct JoyReplayReport {
-    double steps;                // fixed steps run
-    uint32_t simulation_version; // the one that made the recording
-    bool verified; // false if that is another version, whose hashes cannot be compared
-} JoyReplayReport;
-
 typedef enum JoyDivergenceKind {
     JOY_DIVERGENCE_NONE,
     JOY_DIVERGENCE_START,  // they begin in different states

@@ -18,15 +18,6 @@ typedef struct JoyWorldOptions {
     bool sleep; // bodies that have come to rest stop costing time; default false
 } JoyWorldOptions;
 
-// Game logic that runs around each fixed step. `tick` counts the steps before this one, and is the
-// same in both hooks. A hook may do anything to the world but step or destroy it. It returns false
-// to end the call early; time that was not simulated stays in the accumulator.
-typedef struct JoyTickHooks {
-    bool (*before_tick)(void *context, double tick); // may be NULL
-    bool (*after_tick)(void *context, double tick);  // may be NULL
-    void *context;
-} JoyTickHooks;
-
 JoyWorldOptions joy_world_defaults(void);
 
 JoyStatus joy_world_create(const JoyWorldOptions *options, JoyWorld **world, JoyError *error);

@@ -1,6 +1,7 @@
 // Turns what the headers declare into TypeScript. Every value is a constant that esbuild inlines.
 
 const SCALARS = {
+  JoyParticleHandle: 'number',
   void: 'void',
   bool: 'Bool',
   _Bool: 'Bool',

@@ -9,6 +9,7 @@ COLD_PATTERNS := src/gameplay/% src/host/% src/environment/% src/core/json% src/
 	src/core/color.c src/core/config.c src/core/loop.c \
 	src/core/buffer.c src/core/number_text% src/core/layout.c src/core/asset_registry.c \
 	$(addprefix src/destruction/,generate.c plan.c structure.c) src/terrain/surface.c \
+	$(addprefix src/particles/,checks.c constraints.c journal.c particles.c state.c walls.c world.c) \
 	src/geometry/convex/outline.c src/geometry/principal_axes.c \
 	$(addprefix src/geometry/sdf/,bake.c bake_seeds.c cast.c edges.c seed_tree.c shape.c skin.c) \
 	$(addprefix src/geometry/parts/,compound.c compound_mass.c shape_options.c) \

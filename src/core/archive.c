@@ -94,6 +94,10 @@ static JoyStatus check_frame(const uint8_t *data, size_t size, const char *name,
     return header->format_version > 0 ? JOY_OK : joy_fail_damaged(error, "there is no format 0");
 }
 
+bool joy_archive_is(const uint8_t *data, size_t size, const JoyArchiveKind *kind) {
+    return size >= sizeof(Header) && memcmp(data + offsetof(Header, kind), kind->tag, 4) == 0;
+}
+
 JoyStatus joy_archive_open(const uint8_t *data, size_t size, const JoyArchiveKind *kind,
                            JoyArchive *archive, JoyError *error) {
     Header header = {0};

@@ -40,6 +40,9 @@ typedef struct JoyArchive {
 JoyStatus joy_archive_open(const uint8_t *data, size_t size, const JoyArchiveKind *kind,
                            JoyArchive *archive, JoyError *error);
 
+// Whether the header names this kind. Nothing else is checked.
+bool joy_archive_is(const uint8_t *data, size_t size, const JoyArchiveKind *kind);
+
 // False after the last section.
 bool joy_archive_next(JoyArchive *archive, JoySection *section);
 

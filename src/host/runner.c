@@ -4,6 +4,7 @@
 #include "gameplay/documents/level.h"
 #include "host/inputs.h"
 #include "host/report.h"
+#include "joysim/particles.h"
 #include "joysim/state.h"
 
 static JoyStatus blame(const JoyFile *file, JoyStatus status, JoyError *error) {
@@ -110,8 +111,26 @@ JoyStatus joy_run_level(const JoyRunRequest *request, JoyBytes *report, JoyBytes
     return status;
 }
 
+static JoyStatus replay_particles(const JoyFile *recording, bool json, JoyBytes *report,
+                                  JoyError *error) {
+    JoyParticleWorld *world = NULL;
+    JoyReplayReport replay;
+    JoyStatus status =
+        joy_particles_replay(recording->data, recording->size, &world, &replay, error);
+    if (status == JOY_OK) {
+        uint64_t hash = 0;
+        joy_particles_hash(world, NULL, &hash);
+        status = joy_report_replay(&replay, hash, json, report, error);
+        joy_particles_destroy(world);
+    }
+    return status;
+}
+
 JoyStatus joy_run_replay(const JoyFile *recording, bool json, JoyBytes *report, JoyError *error) {
     *report = (JoyBytes){0};
+    if (joy_is_particle_recording(recording->data, recording->size)) {
+        return blame(recording, replay_particles(recording, json, report, error), error);
+    }
     JoyWorld *world = NULL;
     JoyReplayReport replay;
     JoyStatus status = joy_replay(recording->data, recording->size, &world, &replay, error);

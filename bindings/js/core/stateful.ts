@@ -1,7 +1,7 @@
 import { JoyStateful, JoyStatus, type Pointer } from '../abi.generated.js';
 import { checkTypedArray, mustBe } from './check.js';
 import { Checkpoint, pointerOrNull, readHash, type Stateful } from './checkpoint.js';
-import type { Heap } from './heap.js';
+import type { Destroy, Heap } from './heap.js';
 import { Reference, wrapperAt } from './wrappers.js';
 
 type Wrapper<Made> = new (heap: Heap, pointer: Pointer) => Made;
@@ -16,8 +16,8 @@ export class StatefulObject implements Stateful {
   protected readonly owner: Reference;
 
   /** @internal Takes over one reference to a JoyStateful. */
-  constructor(heap: Heap, pointer: Pointer, kind: string) {
-    this.owner = new Reference(this, heap, kind, pointer, release);
+  constructor(heap: Heap, pointer: Pointer, kind: string, end: Destroy = release) {
+    this.owner = new Reference(this, heap, kind, pointer, end);
   }
 
   hash(at?: Checkpoint): string {
@@ -89,9 +89,10 @@ export function loadStateful<Made>(
   saved: Uint8Array,
   load: (saved: Pointer, size: number, result: Pointer, error: Pointer) => JoyStatus,
   Type: Wrapper<Made>,
+  path = 'saved',
 ): Made {
   const { top } = heap;
-  const bytes = heap.outside(checkTypedArray(saved, 'Uint8Array', 0, 'saved'));
+  const bytes = heap.outside(checkTypedArray(saved, 'Uint8Array', 0, path));
   try {
     heap.check(load(heap.reserveBytes(bytes), bytes.length, heap.result, heap.error));
     return new Type(heap, heap.pointerAt(heap.result));

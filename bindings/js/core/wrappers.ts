@@ -35,8 +35,9 @@ export class Reference extends Owner {
 
   override dispose(): void {
     if (!this.disposed) {
-      wrappersOf(this.heap).delete(this.pointer);
+      const { pointer } = this;
       super.dispose();
+      wrappersOf(this.heap).delete(pointer);
     }
   }
 }

@@ -66,9 +66,8 @@ export class WorldTime {
     } else {
       const { before, after } = beginTickHooks(hooks);
       try {
-        this.check(
-          c.joy_wasm_step(this.pointer, elapsedSeconds, before ? 1 : 0, after ? 1 : 0, result),
-        );
+        const table = c.joy_wasm_tick_hooks(before ? 1 : 0, after ? 1 : 0);
+        this.check(c.joy_world_step(this.pointer, elapsedSeconds, table, result));
       } finally {
         endHooks();
       }

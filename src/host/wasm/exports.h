@@ -13,9 +13,8 @@
 // A block that lasts as long as the instance and is not counted by joy_heap_bytes.
 void *joy_wasm_allocate_scratch(size_t size);
 
-// joy_world_step with the host's tick hooks. `steps_run` is written after the last hook returns.
-JoyStatus joy_wasm_step(JoyWorld *world, float elapsed_seconds, bool before_tick, bool after_tick,
-                        uint32_t *steps_run);
+// The host's tick hooks, or just one of them.
+const JoyTickHooks *joy_wasm_tick_hooks(bool before_tick, bool after_tick);
 
 // An instance whose hooks are the host's: `drop`, and each JoyHostHook whose bit is set in `hooks`.
 void joy_wasm_fill_instance(JoyInstance *instance, void *object, uint32_t hooks);

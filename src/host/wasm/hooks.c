@@ -13,16 +13,10 @@ static bool call_after_tick(void *context, double tick) {
     return joy_host_call_hook(JOY_HOST_AFTER_TICK, NULL, NULL, tick);
 }
 
-JoyStatus joy_wasm_step(JoyWorld *world, float elapsed_seconds, bool before_tick, bool after_tick,
-                        uint32_t *steps_run) {
-    JoyTickHooks hooks = {
-        .before_tick = before_tick ? call_before_tick : NULL,
-        .after_tick = after_tick ? call_after_tick : NULL,
-    };
-    uint32_t steps = 0;
-    JoyStatus status = joy_world_step(world, elapsed_seconds, &hooks, &steps);
-    *steps_run = steps;
-    return status;
+const JoyTickHooks *joy_wasm_tick_hooks(bool before_tick, bool after_tick) {
+    static const JoyTickHooks HOOKS[2][2] = {
+        {{0}, {NULL, call_after_tick}}, {{call_before_tick}, {call_before_tick, call_after_tick}}};
+    return &HOOKS[before_tick][after_tick];
 }
 
 // The host throws what its hook threw, so any failure will do.

@@ -72,6 +72,8 @@ export function record(sim, scenario, options = { detailed: true }) {
   const makers = {
     createPhysicsWorld: (...args) => watched(sim.createPhysicsWorld(...args)),
     loadPhysicsWorld: (...args) => watched(sim.loadPhysicsWorld(...args)),
+    createParticleWorld: (...args) => watched(sim.createParticleWorld(...args)),
+    loadParticleWorld: (...args) => watched(sim.loadParticleWorld(...args)),
     createLevelRuntime(...args) {
       const runtime = sim.createLevelRuntime(...args);
       return watched(runtime, runtime.physics);
