@@ -158,11 +158,13 @@ bool joy_update_contacts(JoyWorld *world) {
     if (!update_manifolds(world, margin) || !update_near_pairs(world, near_count, margin)) {
         return false;
     }
+    end_stage(&world->stopwatch, JOY_STAGE_CONTACTS);
     do {
         if (!collide_new_pairs(world, margin) ||
             (has_sleepers(world) && !joy_park_manifolds(world))) {
             return false;
         }
     } while (has_sleepers(world) && joy_wake_touched_bodies(world));
+    end_stage(&world->stopwatch, JOY_STAGE_NEW_PAIRS);
     return true;
 }

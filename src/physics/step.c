@@ -27,8 +27,14 @@ static bool steer_bodies(JoyWorld *world) {
 
 // False if memory ran out, which leaves the world torn.
 static bool run_fixed_step(JoyWorld *world) {
+    Stopwatch *stopwatch = &world->stopwatch;
+    start_stopwatch(stopwatch);
     joy_remember_poses(world);
-    if (!joy_end_lost_touches(world) || !steer_bodies(world) || !joy_update_contacts(world)) {
+    if (!joy_end_lost_touches(world) || !steer_bodies(world)) {
+        return false;
+    }
+    end_stage(stopwatch, JOY_STAGE_CONTROL);
+    if (!joy_update_contacts(world)) {
         return false;
     }
     joy_calm_characters(world);
@@ -37,13 +43,22 @@ static bool run_fixed_step(JoyWorld *world) {
     }
     joy_land_kinematic_bodies(world);
     joy_finish_characters(world);
+    end_stage(stopwatch, JOY_STAGE_SOLVE);
     if (!joy_update_sensors(world) || !joy_report_touches(world)) {
         return false;
     }
+    end_stage(stopwatch, JOY_STAGE_EVENTS);
     joy_refit_envelopes(world);
     joy_publish_poses(world);
     world->counters.tick++;
-    return joy_let_islands_sleep(world) && joy_end_attachments_step(world);
+    end_stage(stopwatch, JOY_STAGE_BOUNDS);
+    if (!joy_let_islands_sleep(world)) {
+        return false;
+    }
+    end_stage(stopwatch, JOY_STAGE_SLEEP);
+    bool is_whole = joy_end_attachments_step(world);
+    end_stage(stopwatch, JOY_STAGE_STRUCTURES);
+    return is_whole;
 }
 
 static JoyStatus run_recorded_step(JoyWorld *world) {

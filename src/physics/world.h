@@ -13,6 +13,7 @@
 #include "physics/character/records.h"
 #include "physics/joints/records.h"
 #include "physics/records.h"
+#include "physics/stopwatch.h"
 #include "physics/tuning.h"
 
 typedef struct Settings {
@@ -115,6 +116,7 @@ struct JoyWorld {
 
     // Not part of the simulation.
     JoyPacing pacing;
+    Stopwatch stopwatch;
     JoyJournal journal;
     uint32_t identity;
     // Told of each body that is put somewhere or comes to rest. With the awake ones, those are all

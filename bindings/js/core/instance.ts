@@ -86,6 +86,7 @@ export async function instantiate(options: LoadOptions = {}): Promise<Heap> {
   let heap: Heap | undefined;
   const env: Imports = {
     joy_host_grow_memory: (bytes) => (heap?.grow(bytes >>> 0) ? 1 : 0),
+    joy_host_now: () => performance.now(),
     joy_host_call_hook: callHook,
     joy_host_read_asset: readAsset,
   };

@@ -1,4 +1,4 @@
-import { JoyDebugLines, JoyDebugOptions, JoySdfStatistics, JoyVec3 } from '../abi.generated.js';
+import { JoyDebugLines, JoyDebugOptions, JoySdfStatistics, JoyStage, JoyStatistics, JoyVec3 } from '../abi.generated.js';
 import { type Fields, readerAt, writeBoolean, writeFields } from '../core/fields.js';
 import { View } from '../core/view.js';
 import { WorldBackend } from './world-backend.js';
@@ -31,6 +31,39 @@ export interface SdfCollisionStatistics {
   distanceQueries: number;
 }
 
+/** Milliseconds, for the stages of a fixed step in their order. */
+export interface StageTimings {
+  /** Kinematic bodies, characters and vehicles choose their moves. */
+  control: number;
+  /** The pairs that are known to be near get their contacts. */
+  contacts: number;
+  /** Others are found, and get theirs. */
+  newPairs: number;
+  /** With the sweeps of fast bodies. */
+  solve: number;
+  /** Sensors and touches. */
+  events: number;
+  /** Boxes and views follow the bodies. */
+  bounds: number;
+  sleep: number;
+  /** Damage and debris. */
+  structures: number;
+  total: number;
+}
+
+/** Pairs and contacts count only those with a body awake. */
+export interface WorldStatistics {
+  bodies: number;
+  awakeBodies: number;
+  /** Those that are watched, and have no contacts. */
+  nearPairs: number;
+  /** Groups of up to four points with one normal. */
+  manifolds: number;
+  contactPoints: number;
+  /** Of the last fixed step. A world times its steps once this has first been read; till then, 0. */
+  timings: StageTimings;
+}
+
 const LINE_FLOATS = (2 * JoyVec3.SIZE) / 4;
 
 const FIELDS: Fields<DebugOptions> = {
@@ -44,6 +77,32 @@ export class WorldDebug extends WorldBackend {
   readonly #positions = new View<Float32Array>(Float32Array);
   readonly #colors = new View<Float32Array>(Float32Array);
   #lines: DebugLines | undefined;
+
+  get statistics(): WorldStatistics {
+    const { heap, pointer, bodyCount, awakeBodyCount } = this;
+    heap.c.joy_wasm_time_steps(pointer);
+    heap.c.joy_world_statistics(heap.result, pointer);
+    const { unsigned, double } = readerAt(heap, heap.result);
+    const time = (stage: JoyStage): number => double(JoyStatistics.stage_times + stage * Float64Array.BYTES_PER_ELEMENT);
+    const stages = {
+      control: time(JoyStage.JOY_STAGE_CONTROL),
+      contacts: time(JoyStage.JOY_STAGE_CONTACTS),
+      newPairs: time(JoyStage.JOY_STAGE_NEW_PAIRS),
+      solve: time(JoyStage.JOY_STAGE_SOLVE),
+      events: time(JoyStage.JOY_STAGE_EVENTS),
+      bounds: time(JoyStage.JOY_STAGE_BOUNDS),
+      sleep: time(JoyStage.JOY_STAGE_SLEEP),
+      structures: time(JoyStage.JOY_STAGE_STRUCTURES),
+    };
+    return {
+      bodies: bodyCount,
+      awakeBodies: awakeBodyCount,
+      nearPairs: unsigned(JoyStatistics.near_pairs),
+      manifolds: unsigned(JoyStatistics.manifolds),
+      contactPoints: unsigned(JoyStatistics.contact_points),
+      timings: { ...stages, total: Object.values(stages).reduce((sum, ms) => sum + ms) },
+    };
+  }
 
   get sdfCollisionStatistics(): SdfCollisionStatistics {
     const { heap } = this;

@@ -16,6 +16,9 @@ void *joy_wasm_allocate_scratch(size_t size);
 // The host's tick hooks, or just one of them.
 const JoyTickHooks *joy_wasm_tick_hooks(bool before_tick, bool after_tick);
 
+// Gives the world the host's clock, and keeps the times that it has.
+void joy_wasm_time_steps(JoyWorld *world);
+
 // An instance whose hooks are the host's: `drop`, and each JoyHostHook whose bit is set in `hooks`.
 void joy_wasm_fill_instance(JoyInstance *instance, void *object, uint32_t hooks);
 

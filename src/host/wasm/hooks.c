@@ -2,6 +2,7 @@
 #include "gameplay/runtime/runtime.h"
 #include "host/wasm/exports.h"
 #include "host/wasm/imports.h"
+#include "physics/world.h"
 
 static bool call_before_tick(void *context, double tick) {
     (void)context;
@@ -18,6 +19,8 @@ const JoyTickHooks *joy_wasm_tick_hooks(bool before_tick, bool after_tick) {
         {{0}, {NULL, call_after_tick}}, {{call_before_tick}, {call_before_tick, call_after_tick}}};
     return &HOOKS[before_tick][after_tick];
 }
+
+void joy_wasm_time_steps(JoyWorld *world) { world->stopwatch.now = joy_host_now; }
 
 // The host throws what its hook threw, so any failure will do.
 static JoyStatus call_host(JoyHostHook hook, const void *given, void *out) {

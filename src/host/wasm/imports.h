@@ -1,4 +1,4 @@
-// All that joysim.wasm asks of its host. Neither function throws.
+// All that joysim.wasm asks of its host. None of it throws.
 #ifndef JOY_HOST_WASM_IMPORTS_H
 #define JOY_HOST_WASM_IMPORTS_H
 
@@ -8,6 +8,9 @@
 
 // Makes the memory at least this large. False if that would pass the instance's limit.
 JOY_IMPORT(joy_host_grow_memory) bool joy_host_grow_memory(size_t bytes);
+
+// Milliseconds from any origin, for statistics alone.
+JOY_IMPORT(joy_host_now) double joy_host_now(void);
 
 typedef enum JoyHostHook {
     // Those of a JoyInstance. `given` is the JoyHookCall.

@@ -51,6 +51,7 @@ test('the script imports nothing, and the wasm asks only for memory, hooks and a
   assert.deepEqual(imports.map(({ name }) => name).sort(), [
     'joy_host_call_hook',
     'joy_host_grow_memory',
+    'joy_host_now',
     'joy_host_read_asset',
   ]);
 });

@@ -1,7 +1,18 @@
-// Counting the pairs that have an SDF shape.
+// Counts and times of the last step.
 #include "joysim/debug.h"
 #include "joysim/sdf.h"
 #include "physics/manifold.h"
+
+void joy_world_set_clock(JoyWorld *world, double (*now)(void)) { world->stopwatch = (Stopwatch){now}; }
+
+JoyStatistics joy_world_statistics(const JoyWorld *world) {
+    JoyStatistics statistics = {.near_pairs = world->near_pairs.count, .manifolds = world->manifolds.count};
+    memcpy(statistics.stage_times, world->stopwatch.times, sizeof statistics.stage_times);
+    for (uint32_t i = 0; i < world->manifolds.count; i++) {
+        statistics.contact_points += world->manifolds.items[i].point_count;
+    }
+    return statistics;
+}
 
 static bool has_sdf(const JoyWorld *world, uint32_t slot) {
     return world->bodies.items[slot].asset &&
