@@ -52,6 +52,7 @@ bench: package $(SQLITE_ADDON) scripts/bench/node_modules/.package-lock.json
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/blast.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/sdf.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/chunks.mjs)
+	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/particles.mjs)
 	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node --expose-gc scripts/bench/documents.mjs)
 
 scripts/bench/node_modules/.package-lock.json: scripts/bench/package-lock.json

@@ -17,13 +17,13 @@ export const cloth = {
       { corner: [350 - width / 2, 80], columns: side, rows: side, pitch: PITCH },
       { radius: 2, material: world.createMaterial({ bounciness: 0, drag: 3 }) },
       WOVEN,
-      { breakForce: 3000 },
+      { breakForce: 5000 },
     );
     for (let column = 0; column < side; column += 5) {
       world.setParticle(nodes[column], { locked: true });
     }
-    // A hem that does not tear, so that the cloth stays up.
-    for (let slot = 0; slot < 8 * side; slot++) {
+    // The upper rows do not tear, so that some of the cloth stays up.
+    for (let slot = 0; slot < 0.8 * side * side; slot++) {
       world.setLink(world.linkAt(slot) ?? 0, { breakForce: Infinity });
     }
     world.addParticle({

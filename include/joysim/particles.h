@@ -39,8 +39,8 @@ typedef struct JoyParticleWorldOptions {
     JoyParticleBounds bounds; // default none
     float fixed_step;         // 0.0001 to 1; default 1/60
     uint32_t solver_substeps; // 2 to 64; default 4
-    uint32_t
-        max_sub_steps; // most fixed steps that one joy_particles_step runs, 1 to 1,000; default 5
+    // The most fixed steps that one joy_particles_step runs, 1 to 1,000; default 5.
+    uint32_t max_sub_steps;
 } JoyParticleWorldOptions;
 
 // A behaviour with a radius of 0 is off. Below, q is 1 - distance / radius.
@@ -119,8 +119,8 @@ typedef struct JoyParticleViews {
 } JoyParticleViews;
 
 typedef struct JoyLinkViews {
-    const int32_t
-        *ends; // two particle slots each: the first is -1 for a free slot, the second for a pivot
+    // Two particle slots each: the first is -1 for a free slot, the second for a pivot.
+    const int32_t *ends;
     const JoyVec2 *anchors;
     const float *forces;
     uint32_t slot_count;
@@ -186,7 +186,8 @@ JoyStatus joy_particles_set_link(JoyParticleWorld *world, JoyParticleHandle hand
 JoyStatus joy_particles_add_group(JoyParticleWorld *world, const JoyParticleHandle *particles,
                                   uint32_t count, float stiffness, JoyParticleHandle *handle);
 
-// A segment with two sides and round ends. `sweep` is as for the bounds.
+// A segment with two sides and round ends. `sweep` is as for the bounds. A wall that is about to
+// sweep is read as where it will end.
 JoyStatus joy_particles_add_wall(JoyParticleWorld *world, const JoyParticleWall *wall,
                                  JoyParticleHandle *handle);
 JoyStatus joy_particles_get_wall(JoyParticleWorld *world, JoyParticleHandle handle,

@@ -1,9 +1,9 @@
-# libFuzzer on the readers of saves, recordings, structures, shapes and documents, under ASan and UBSan.
+# libFuzzer on the readers of saves, recordings, structures, shapes, documents and particle worlds, under ASan and UBSan.
 # An input that fails is left in $(FUZZ); to see the fault again, give it to the fuzzer there as its only argument.
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS := 60
 FUZZ_SMOKE_RUNS := 4000
-FUZZERS := save recording structure shape hull document
+FUZZERS := save recording structure shape hull document particles
 
 # Only the code that reads and checks guides the search. The rest comes from the sanitized library.
 FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
@@ -11,8 +11,10 @@ FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(wildcard src/destruction/*.c) src/physics/destructibles/attach.c src/core/attachment.c \
 	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) src/geometry/sdf/shape.c \
 	$(wildcard src/core/json/*.c src/gameplay/documents/*.c) $(HOST_SOURCES) \
+	$(addprefix src/particles/,checks.c constraints.c journal.c particles.c pool.c state.c things.c walls.c world.c) \
 	$(wildcard src/physics/validate*.c src/physics/recording/*.c)
-FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c $(wildcard tests/c/physics/random_*.c)) \
+FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c tests/c/particles/sampler.c \
+	$(wildcard tests/c/physics/random_*.c)) \
 	$(BUILD)/sanitized/libjoysim.a
 
 $(eval $(call compile_rules,fuzz,clang $(SANITIZE) -fsanitize=fuzzer-no-link -Werror))

@@ -17,7 +17,7 @@ $(BUILD)/%/call-foundation: scripts/matrix/call_foundation.c $(BUILD)/%/libjoysi
 $(BUILD)/%/call-bake: scripts/matrix/call_bake.c $(BUILD)/%/libjoysim.a
 	$(LINK_CALLER)
 
-$(BUILD)/matrix/scenarios.mjs: $(SCRIPT_INPUTS)
+$(BUILD)/matrix/scenarios.mjs: $(SCRIPT_INPUTS) $(DEMOS)
 	@$(BUNDLE) bindings/js/check/scenarios.ts $@
 
 .PHONY: golden matrix matrix-programs

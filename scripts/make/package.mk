@@ -70,11 +70,14 @@ GOLDEN := fixtures/golden.json
 ENTRIES := $(addprefix $(DIST)/,index.js check/index.js \
 	$(addprefix durable/,index.js sqlite.js postgres.js indexeddb.js))
 
-$(DIST)/check/index.js: $(GOLDEN)
+# Two of the golden scenarios are demos.
+DEMOS := $(wildcard examples/particles/*.js)
+
+$(DIST)/check/index.js $(DIST)/cli.js: $(GOLDEN) $(DEMOS)
 $(ENTRIES): $(DIST)/%.js: $(SCRIPT_INPUTS)
 	@$(BUNDLE) bindings/js/$*.ts $@ $(GOLDEN)
 
-$(DIST)/cli.js: $(SCRIPT_INPUTS) $(GOLDEN)
+$(DIST)/cli.js: $(SCRIPT_INPUTS)
 	@$(BUNDLE) bindings/js/cli/main.ts $@ $(GOLDEN) && chmod +x $@
 
 # Apart from cli.js, so that no command but `bake` has to parse the glTF library.

@@ -169,14 +169,13 @@ JOY_INLINE void pair_if_near(Build *build, uint32_t a, uint32_t b) {
 
 // Of two giants, the one of greater reach makes the pair.
 JOY_INLINE void pair_along_row(Build *build, uint32_t a, uint32_t first, int32_t row,
-                               int32_t last_column) {
+                               int32_t last_column, uint32_t most) {
     const Extent *extents = build->extents;
     float reach = extents[a].reach;
     bool is_giant = reach > build->height;
     uint32_t met = 0;
-    for (uint32_t b = first;
-         b < build->count && extents[b].row == row && met < build->crowd_limit &&
-         cell_of(extents[b].min.x, build->columns_a_unit) <= last_column;
+    for (uint32_t b = first; b < build->count && extents[b].row == row && met < most &&
+                             cell_of(extents[b].min.x, build->columns_a_unit) <= last_column;
          b++) {
         float other = extents[b].reach;
         met += !is_giant || other > build->height;
@@ -196,14 +195,16 @@ static void pair_cluster(Build *build, uint32_t a, uint32_t *below) {
     int32_t last_column = cell_of(extent->max.x + reach, build->columns_a_unit);
     int32_t last_row = cell_of(extent->max.y + reach, build->rows_a_unit);
     int32_t row = is_giant ? cell_of(extent->min.y - reach, build->rows_a_unit) : extent->row + 1;
+    // A cluster of a sparse row is wide, and may pass many of the next without any crowd.
+    uint32_t most = build->crowd_limit + ((uint32_t)last_column - (uint32_t)first_column);
     uint32_t next = 0;
     if (!is_giant) {
-        pair_along_row(build, a, a, extent->row, last_column);
+        pair_along_row(build, a, a, extent->row, last_column, most);
         next = *below = seek(build, *below, row, first_column);
     }
     while (row <= last_row) {
         next = seek(build, next, row, first_column);
-        pair_along_row(build, a, next, row, last_column);
+        pair_along_row(build, a, next, row, last_column, most);
         bool skips = next < build->count && build->extents[next].row > row;
         row = next == build->count ? INT32_MAX : skips ? build->extents[next].row : row + 1;
     }

@@ -33,8 +33,9 @@ typedef struct Grid {
     JoyArena scratch;           // the caller's too, between builds
 } Grid;
 
-// In a crowd, a cluster is paired with no more than this many of a row, so that time stays linear.
-enum { CROWD_LIMIT = 128 };
+// In a crowd, a cluster is paired with no more than this many of a row, and one more for each
+// column that it looks over, so that time stays linear.
+enum { CROWD_LIMIT = 104, NO_CROWD_LIMIT = JOY_MAX_PARTICLE_THINGS };
 
 // Room for the items of a build, or NULL if memory ran out.
 GridItem *joy_begin_grid(Grid *grid, uint32_t most_items);

@@ -148,7 +148,7 @@ static JoyStatus finish_load(JoyStateful *owner, JoyError *error) {
     JoyParticleWorld *world = (JoyParticleWorld *)owner;
     double tick = world->settings.tick;
     world->pacing.interpolation = 1.0;
-    if (!settle_pools(world) || tick < 0.0 || tick > 0x1p52 || tick != floor(tick)) {
+    if (!settle_pools(world) || tick < 0.0 || tick > 0x1p53 || tick != floor(tick)) {
         return joy_fail_damaged(error, "a particle world's counts do not agree");
     }
     JoyError cause;

@@ -42,6 +42,7 @@ JoyStatus joy_particles_get_wall(JoyParticleWorld *world, JoyParticleHandle hand
     if (slot == NO_INDEX) {
         return JOY_UNKNOWN_HANDLE;
     }
-    *wall = world->walls.items[slot].now;
+    const Wall *record = &world->walls.items[slot];
+    *wall = (JoyParticleWall){record->next_from, record->next_to, record->now.radius};
     return JOY_OK;
 }

@@ -1,6 +1,7 @@
 // Writes the fuzzers' first inputs into a folder for each under FOLDER.
 #include "fuzzer.h"
 #include "geometry/asset.h"
+#include "particles/sampler.h"
 #include "physics/random_calls.h"
 
 enum { RANDOM_WORLDS = 6 };
@@ -111,6 +112,14 @@ static void write_buildings(const char *folder) {
     joy_chunk_list_free(&list);
 }
 
+static void write_particles(const char *folder) {
+    JoyBytes saved = {0};
+    JoyBytes recording = {0};
+    require(store_particle_sampler(&saved, &recording), "the particle sampler fails");
+    write_seed(folder, "particles", 0, saved);
+    write_seed(folder, "particles", 1, recording);
+}
+
 int main(int argument_count, char **arguments) {
     require(argument_count == 2, "usage: write-seeds FOLDER");
     for (unsigned number = 0; number < 2 + RANDOM_WORLDS; number++) {
@@ -131,5 +140,6 @@ int main(int argument_count, char **arguments) {
     write_ruin(arguments[1], 2 + RANDOM_WORLDS);
     write_buildings(arguments[1]);
     write_shapes(arguments[1]);
+    write_particles(arguments[1]);
     return 0;
 }

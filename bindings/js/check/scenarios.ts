@@ -4,6 +4,7 @@ import { fields } from './scenarios/fields.js';
 import { heap } from './scenarios/heap.js';
 import { machines } from './scenarios/machines.js';
 import { maths } from './scenarios/maths.js';
+import { cloth, syrup } from './scenarios/particles.js';
 import { rollback } from './scenarios/rollback.js';
 import { ruin } from './scenarios/ruin.js';
 import { stacks } from './scenarios/stacks.js';
@@ -27,5 +28,7 @@ export const SCENARIOS: Record<string, Scenario> = {
   ruin,
   fields,
   entities,
+  cloth,
+  syrup,
   maths,
 };

@@ -5,7 +5,9 @@
 
 #include "particles/solver/solver.h"
 
+// The last bit of a particle's colours is no colour, and is left to the Batcher's user.
 enum { BATCH_COLOURS = 31 };
+#define SPARE_COLOUR_BIT (1U << BATCH_COLOURS)
 
 // A batch begins with the places of its lanes' particles, in arrays of four.
 typedef struct Batcher {
@@ -26,9 +28,9 @@ uint32_t joy_open_batch(Batcher *batcher);
 // `step->still`.
 JOY_INLINE uint32_t take_lane(Batcher *batcher, uint32_t a, uint32_t b) {
     uint32_t *colours = batcher->step->colours;
-    uint32_t colour = (uint32_t)__builtin_ctz(~(colours[a] | colours[b]) | 1U << BATCH_COLOURS);
-    colours[a] |= 1U << colour;
-    colours[b] |= 1U << colour;
+    uint32_t colour = (uint32_t)__builtin_ctz(~(colours[a] | colours[b]) | SPARE_COLOUR_BIT);
+    colours[a] |= 1U << colour & ~SPARE_COLOUR_BIT;
+    colours[b] |= 1U << colour & ~SPARE_COLOUR_BIT;
     colours[batcher->step->still] = 0;
     uint32_t lane = batcher->next[colour];
     lane = lane % 4 == 0 || colour == BATCH_COLOURS ? joy_open_batch(batcher) : lane;

@@ -3,9 +3,10 @@
 #include "particles/solver/batcher.h"
 #include "particles/solver/touch.h"
 
-// Two particles that both have this many contacts get no more with each other. Discs of one size
-// have six, so only a crowd at one point is held back.
+// Two particles that both have this many contacts, and a deep one among them, get no more with each
+// other. So only a crowd at one point is held back, and not two boulders in sand.
 enum { CROWDED_CONTACTS = 12 };
+#define HAS_DEEP_CONTACT SPARE_COLOUR_BIT
 
 typedef struct ContactBatch {
     uint32_t a[4], b[4];
@@ -58,6 +59,10 @@ JOY_INLINE bool will_meet(JoyVec2 offset, JoyVec2 velocity, float near, float dt
     return vec2_dot(nearest, nearest) < near * near;
 }
 
+JOY_INLINE bool is_crowded(uint32_t colours) {
+    return (colours & HAS_DEEP_CONTACT) && __builtin_popcount(colours) > CROWDED_CONTACTS;
+}
+
 JOY_INLINE bool try_pair(const ParticleStep *step, Batcher *batcher, LanePair pair) {
     JoyParticleWorld *world = step->world;
     uint32_t a = world->grid.slots.items[pair.a];
@@ -67,27 +72,33 @@ JOY_INLINE bool try_pair(const ParticleStep *step, Batcher *batcher, LanePair pa
     float radii = world->radii.items[a] + world->radii.items[b];
     float near = radii * (1.0f + CONTACT_MARGIN);
     float distance = vec2_dot(offset, offset);
-    if (distance >= near * near && !will_meet(offset, velocity, near, step->dt)) {
+    bool is_ahead = distance >= near * near;
+    if (is_ahead && !will_meet(offset, velocity, near, step->dt)) {
         return true;
     }
     float of_a = inverse_mass_of(world, a);
     float of_b = inverse_mass_of(world, b);
-    if (of_a + of_b == 0.0f || (__builtin_popcount(step->colours[pair.a]) >= CROWDED_CONTACTS &&
-                                __builtin_popcount(step->colours[pair.b]) >= CROWDED_CONTACTS)) {
+    if (of_a + of_b == 0.0f ||
+        (is_crowded(step->colours[pair.a]) && is_crowded(step->colours[pair.b]))) {
         return true;
     }
-    distance = sqrtf(distance);
-    JoyVec2 normal =
-        distance > 1e-6f * radii ? vec2_scale(offset, 1.0f / distance) : way_apart(a, b);
-    float gap = distance - radii;
+    JoyVec2 way = is_ahead ? offset_at_touch(offset, velocity, radii, step->dt) : offset;
+    distance = vec2_length(way);
+    JoyVec2 normal = distance > 1e-6f * radii ? vec2_scale(way, 1.0f / distance) : way_apart(a, b);
+    float gap = (is_ahead ? vec2_dot(offset, normal) : distance) - radii;
     float share = of_a / (of_a + of_b);
     bool is_deep = gap < -DEEP_OVERLAP * radii;
     uint32_t lane =
         take_lane(batcher, of_a > 0.0f ? pair.a : step->still, of_b > 0.0f ? pair.b : step->still);
-    if (lane == NO_INDEX ||
-        (is_deep &&
-         !joy_note_deep_contact(world, (DeepContact){pair.a, pair.b, normal, gap, share}))) {
+    if (lane == NO_INDEX) {
         return false;
+    }
+    if (is_deep) {
+        step->colours[pair.a] |= HAS_DEEP_CONTACT;
+        step->colours[pair.b] |= HAS_DEEP_CONTACT;
+        if (!joy_note_deep_contact(world, (DeepContact){pair.a, pair.b, normal, gap, share})) {
+            return false;
+        }
     }
     const JoyParticleMaterial *first = material_of(world, a);
     const JoyParticleMaterial *second = material_of(world, b);
@@ -96,8 +107,7 @@ JOY_INLINE bool try_pair(const ParticleStep *step, Batcher *batcher, LanePair pa
     batch->b[lane % 4] = of_b > 0.0f ? pair.b : step->still;
     batch->share[lane % 4] = share;
     put_touch(&batch->touches, lane % 4, normal, is_deep ? 0.0f : gap,
-              bounce_of(step, -vec2_dot(normal, velocity),
-                        0.5f * (first->bounciness + second->bounciness)));
+              bounce_of(step, -vec2_dot(normal, velocity), first, second));
     return !step->has_friction ||
            put_friction(world, lane, 0.5f * (first->friction + second->friction));
 }

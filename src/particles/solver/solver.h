@@ -17,13 +17,19 @@ typedef struct ParticleMotion {
 typedef struct ParticleStep {
     JoyParticleWorld *world;
     float dt, h, inverse_h; // the step and the substep
-    float least_bounce;     // a slower approach does not bounce, so that things come to rest
-    bool has_friction, has_pushes;
+    float least_bounce;     // that of every material, unless their gravities differ
+    bool gravities_differ, has_friction, has_pushes;
     uint32_t still; // the place after the last, of something that never moves
     ParticleMotion *motions;
     JoyVec2 *accelerations;
     uint32_t *colours; // for whichever Batcher is at work
 } ParticleStep;
+
+// An approach slower than gravity makes in two steps does not bounce, so that things come to rest.
+static inline float least_bounce_of(const ParticleStep *step, const JoyParticleMaterial *material) {
+    JoyVec2 shared = material->weightless ? VEC2_ZERO : step->world->settings.gravity;
+    return 2.0f * vec2_length(vec2_add(shared, material->gravity)) * step->dt;
+}
 
 // An overlap of more than this share of the radii is undone by moving alone, so that particles made
 // inside each other do not fly apart.

@@ -10,13 +10,12 @@ static bool is_solid(const JoyParticleMaterial *material) {
     return material->collide && material->penalty == 0.0f;
 }
 
-// The speed that gravity gives in two steps.
 static void survey_materials(ParticleStep *step) {
     const JoyParticleWorld *world = step->world;
+    step->least_bounce = least_bounce_of(step, &world->materials.items[0]);
     for (uint32_t i = 0; i < world->materials.count; i++) {
         const JoyParticleMaterial *material = &world->materials.items[i];
-        float gravity = vec2_length(vec2_add(world->settings.gravity, material->gravity));
-        step->least_bounce = float_max(step->least_bounce, 2.0f * gravity * step->dt);
+        step->gravities_differ |= least_bounce_of(step, material) != step->least_bounce;
         step->has_friction |= material->friction > 0.0f;
     }
 }

@@ -20,8 +20,28 @@ JOY_INLINE void put_touch(Touches *touches, uint32_t lane, JoyVec2 normal, float
     touches->memo[lane] = -bounce;
 }
 
-JOY_INLINE float bounce_of(const ParticleStep *step, float approach, float bounciness) {
-    return approach > step->least_bounce ? approach * bounciness : 0.0f;
+JOY_INLINE float bounce_of(const ParticleStep *step, float approach, const JoyParticleMaterial *a,
+                           const JoyParticleMaterial *b) {
+    float least = step->gravities_differ
+                      ? float_max(least_bounce_of(step, a), least_bounce_of(step, b))
+                      : step->least_bounce;
+    return approach > least ? approach * (0.5f * (a->bounciness + b->bounciness)) : 0.0f;
+}
+
+// Where a point that keeps its velocity is when it comes within `radius` of the origin; if it does
+// not within `time`, where it is nearest. A normal taken any earlier would deflect it too far.
+JOY_INLINE JoyVec2 offset_at_touch(JoyVec2 offset, JoyVec2 velocity, float radius, float time) {
+    float closing = -vec2_dot(offset, velocity);
+    if (closing <= 0.0f) {
+        return offset;
+    }
+    float speed_squared = float_max(vec2_dot(velocity, velocity), FLT_MIN);
+    float nearest_time = closing / speed_squared;
+    JoyVec2 nearest = vec2_add_scaled(offset, velocity, nearest_time);
+    float early =
+        sqrtf(float_max(radius * radius - vec2_dot(nearest, nearest), 0.0f) / speed_squared);
+    return vec2_add_scaled(offset, velocity,
+                           float_min(float_max(0.0f, nearest_time - early), time));
 }
 
 typedef struct Wide2 {

@@ -63,6 +63,9 @@ void reseal(JoyBytes bytes) {
          i++) {
         reseal((JoyBytes){state.data + STATE_HEADING_BYTES, state.size - STATE_HEADING_BYTES});
     }
+    for (uint32_t i = 0; (state = stored_section(bytes, "SAVE", i)).data; i++) {
+        reseal(state);
+    }
     reseal_attachments(bytes, "ATCH");
     reseal_attachments(bytes, "ANEW");
     rehash_definitions(bytes);
