@@ -36,7 +36,7 @@ test:
 test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
-test-js: all $(SQLITE_ADDON) $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake))
+test-js: all $(SQLITE_ADDON) $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake call-durable))
 	JOYSIM_BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.

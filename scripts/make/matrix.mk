@@ -5,7 +5,7 @@ if_installed = $(if $(shell command -v $(1)),$(2))
 MATRIX_VARIANTS := $(call if_installed,gcc,gcc) $(call if_installed,clang,clang scalar) \
 	$(call if_installed,aarch64-linux-gnu-gcc,aarch64)
 
-callers = $(addprefix $(BUILD)/$(1)/,call-maths call-foundation call-bake)
+callers = $(addprefix $(BUILD)/$(1)/,call-maths call-foundation call-bake call-durable)
 $(call callers,aarch64): LINK := aarch64-linux-gnu-gcc -static
 $(call callers,gcc): LINK := gcc
 $(call callers,clang) $(call callers,scalar): LINK := clang
@@ -15,6 +15,8 @@ $(BUILD)/%/call-maths: scripts/matrix/call_maths.c $(BUILD)/%/libjoysim.a
 $(BUILD)/%/call-foundation: scripts/matrix/call_foundation.c $(BUILD)/%/libjoysim.a
 	$(LINK_CALLER)
 $(BUILD)/%/call-bake: scripts/matrix/call_bake.c $(BUILD)/%/libjoysim.a
+	$(LINK_CALLER)
+$(BUILD)/%/call-durable: scripts/matrix/call_durable.c $(BUILD)/%/libjoysim.a
 	$(LINK_CALLER)
 
 $(BUILD)/matrix/scenarios.mjs: $(SCRIPT_INPUTS)

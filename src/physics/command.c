@@ -110,6 +110,9 @@ JoyStatus joy_submit(JoyWorld *world, Command *command) {
         return joy_fail_out_of_memory(&world->error);
     }
     world->journal.changes++;
+    if (type->names_body && world->watch_command) {
+        world->watch_command(world->watcher, command->body.slot);
+    }
     type->apply(world, command);
     return JOY_OK;
 }

@@ -120,6 +120,8 @@ struct JoyWorld {
     // Told of each body that is put somewhere or comes to rest. With the awake ones, those are all
     // whose poses change.
     void (*watch_placement)(void *watcher, uint32_t slot);
+    // The same for a body that a command has named, since a disabled one may get a velocity.
+    void (*watch_command)(void *watcher, uint32_t slot);
     void *watcher;
     // Which bodies belong to entities: a number that is new after each change, and that checkpoints
     // keep.

@@ -201,7 +201,20 @@ export class DurableWorlds<Transaction> {
 
   /** Replaces the whole policy: what is left out gets its default. The world returns to its top tier. */
   async setTickPolicy(key: string, policy: TickPolicy): Promise<void> {
-    await this.#use(key, 'edit', async (cache) => cache.setPolicy(policy));
+    const { result: refusal } = await this.#use(key, 'edit', async (cache) => {
+      try {
+        return cache.setPolicy(policy);
+      } catch (error) {
+        // Thrown from here, it would cost the cache, which is all there is of an ephemeral world.
+        if (error instanceof JoysimError && error.path) {
+          return error;
+        }
+        throw error;
+      }
+    });
+    if (refusal) {
+      throw refusal;
+    }
   }
 
   /**

@@ -4,7 +4,7 @@
 
 _Static_assert(sizeof(JoyBodyState) == 72, "it is stored as it lies");
 
-static void note_placement(void *watcher, uint32_t slot) {
+static void note_change(void *watcher, uint32_t slot) {
     Mirror *mirror = watcher;
     if (mirror->placed.count < mirror->world->bodies.count &&
         ARRAY_RESERVE_EXTRA(mirror->placed, 1)) {
@@ -12,6 +12,11 @@ static void note_placement(void *watcher, uint32_t slot) {
     } else {
         mirror->has_lost_count = true;
     }
+}
+
+static void note_placement(void *watcher, uint32_t slot) {
+    const Mirror *mirror = watcher;
+    note_change(watcher, slot);
     if (mirror->watch_placement) {
         mirror->watch_placement(mirror->watcher, slot);
     }
@@ -47,6 +52,7 @@ static bool cover_slots(Mirror *mirror) {
 bool joy_start_mirror(Mirror *mirror, JoyWorld *world) {
     *mirror = (Mirror){world, .watch_placement = world->watch_placement, world->watcher};
     world->watch_placement = note_placement;
+    world->watch_command = note_change;
     world->watcher = mirror;
     bool has_room = cover_slots(mirror);
     for (uint32_t slot = 0; slot < mirror->states.count; slot++) {
@@ -57,6 +63,7 @@ bool joy_start_mirror(Mirror *mirror, JoyWorld *world) {
 
 void joy_finish_mirror(Mirror *mirror) {
     mirror->world->watch_placement = mirror->watch_placement;
+    mirror->world->watch_command = NULL;
     mirror->world->watcher = mirror->watcher;
     joy_free(mirror->states.items);
     joy_free(mirror->placed.items);

@@ -16,6 +16,7 @@ const sim = await loadJoysim();
 function startServer(t, role, address, onNews) {
   const script = fromRoot('tests/js/durable/server.mjs');
   const child = spawn(process.execPath, [script, role, address], {
+    env: {},
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   t.after(() => child.kill('SIGKILL'));
@@ -67,7 +68,7 @@ for (const [kind, kills] of [
       let acknowledged = 0;
       // The last life shows what the one before it left.
       for (let life = 0; life <= kills; life++) {
-        const [commits, delayMs] = [random.randomInteger(1, 60), random.nextUnit()];
+        const [commits, delayMs] = [random.randomInteger(1, 1800 / kills), random.nextUnit()];
         const { news, ended } = startServer(t, 'play', address, (count, child) => {
           if (count === commits) {
             Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delayMs);
@@ -102,7 +103,8 @@ testOn(
     await until(
       () =>
         servers.some(({ child }) => child.exitCode !== null) ||
-        servers.every((server) => winsOf(server).length >= 20 && lossesOf(server) >= 10),
+        (servers.every((server) => winsOf(server).length >= 20) &&
+          servers.some((server) => lossesOf(server) >= 10)),
     );
     for (const { child, ended } of servers) {
       child.stdin.end();

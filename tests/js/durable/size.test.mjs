@@ -1,6 +1,6 @@
 // Many worlds, and long lives.
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
+import test from 'node:test';
 import { collectGarbage } from '../support.mjs';
 import { SQLITE, testOn } from './databases.mjs';
 import { begin, buildYard, timeOf } from './store-suite.mjs';
@@ -54,38 +54,25 @@ testOn([SQLITE], '2,000 parked worlds take under 8 MiB while 12 tick', async (t,
   assert.equal(await worlds.read('1.0', (world) => world.bodyCount), 11);
 });
 
-testOn(
-  [SQLITE],
-  'stored size and memory stay flat over 100,000 ticks',
-  async (t, { address, sql }) => {
-    const worlds = await openWorlds(t, address);
-    await begin(worlds, 'w', drifter(0.5));
-    const respawn = {
-      before(world) {
-        world.removeBody(world.findBody(1));
-        drifter(0.5)(world);
-      },
-    };
-    const fifths = [];
-    for (let step = 1, stored = 0; step <= 100_000; step++) {
-      await worlds.tick('w', timeOf(step), step % 100 ? undefined : respawn);
-      if (step % 50 === 0) {
-        const [{ bytes }] = await sql('SELECT sum(length(entry)) AS bytes FROM joysim_log');
-        stored = Math.max(stored, bytes);
-      }
-      if (step % 20_000 === 0) {
-        const files = statSync(address).size + statSync(`${address}-wal`).size;
-        fifths.push({ stored, files, ...(await memoryOf(worlds, 'w')) });
-      }
+test('stored size and memory stay flat over 100,000 ticks', async (t) => {
+  const worlds = await openWorlds(t);
+  await begin(worlds, 'w', drifter(0.5));
+  const respawn = (world) => {
+    world.removeBody(world.findBody(1));
+    drifter(0.5)(world);
+  };
+  // A database keeps the pages that it has once needed, so this is the most that it has held.
+  const pagesOf = (_, { transaction }) => transaction.pragma('page_count', { simple: true });
+  const sizes = [];
+  for (let step = 1; step <= 100_000; step++) {
+    await worlds.tick('w', timeOf(step), { before: step % 100 ? undefined : respawn });
+    if (step === 10_000 || step === 100_000) {
+      sizes.push({ pages: await worlds.read('w', pagesOf), ...(await memoryOf(worlds, 'w')) });
     }
-    const [first, last] = [fifths[0], fifths.at(-1)];
-    t.diagnostic(JSON.stringify([first, last]));
-    for (const name of ['stored', 'files', 'heap', 'wasm']) {
-      assert.ok(
-        last[name] <= 1.05 * first[name],
-        `${name} grew from ${first[name]} to ${last[name]}`,
-      );
-    }
-    assert.ok(last.script - first.script < MiB);
-  },
-);
+  }
+  const [first, last] = sizes;
+  for (const name of ['pages', 'heap', 'wasm']) {
+    assert.ok(last[name] <= first[name], `${name} grew from ${first[name]} to ${last[name]}`);
+  }
+  assert.ok(last.script - first.script < MiB);
+});
