@@ -1,9 +1,7 @@
 // jolt: the single-thread wasm build, which has no SIMD.
 // jolt-simd: the multithread build, the only one with SIMD, run with no worker threads.
-import { createRequire } from 'node:module';
-
-const FIXED = 0,
-  MOVING = 1;
+import { addJoints, characterDriver, vehicleDriver } from './jolt/controls.mjs';
+import { FIXED, MOVING, makeInterface, shapeSettings } from './jolt/set-up.mjs';
 
 export async function load(variant) {
   if (![undefined, 'simd'].includes(variant)) {
@@ -11,63 +9,11 @@ export async function load(variant) {
   }
   const name = variant ? 'jolt-physics/wasm-multithread' : 'jolt-physics/wasm';
   const J = await (await import(name)).default();
-  const js = createRequire(import.meta.url).resolve(name);
-  return { files: { js, wasm: js.replace(/js$/, 'wasm') }, create: (scene) => create(J, scene) };
-}
-
-function makeInterface(J, scene) {
-  const pairs = new J.ObjectLayerPairFilterTable(2);
-  pairs.EnableCollision(FIXED, MOVING);
-  pairs.EnableCollision(MOVING, MOVING);
-  const layers = new J.BroadPhaseLayerInterfaceTable(2, 2);
-  for (const layer of [FIXED, MOVING]) {
-    layers.MapObjectToBroadPhaseLayer(layer, new J.BroadPhaseLayer(layer));
-  }
-  const settings = new J.JoltSettings();
-  settings.mObjectLayerPairFilter = pairs;
-  settings.mBroadPhaseLayerInterface = layers;
-  settings.mObjectVsBroadPhaseLayerFilter = new J.ObjectVsBroadPhaseLayerFilterTable(
-    layers,
-    2,
-    pairs,
-    2,
-  );
-  settings.mMaxWorkerThreads = 0;
-  // Jolt silently drops contacts beyond these limits; no scene reaches them.
-  settings.mMaxBodies = scene.fixed.length + scene.bodies.length;
-  settings.mMaxContactConstraints = Math.min(16384, 1024 + 6 * scene.bodies.length);
-  settings.mMaxBodyPairs = 4 * settings.mMaxContactConstraints;
-  return new J.JoltInterface(settings);
-}
-
-function shapeSettings(J, shape, vec) {
-  switch (shape.type) {
-    case 'box':
-      return new J.BoxShapeSettings(vec(shape.half));
-    case 'sphere':
-      return new J.SphereShapeSettings(shape.radius);
-    case 'capsule':
-      return new J.CapsuleShapeSettings(shape.halfHeight, shape.radius);
-    case 'hull': {
-      const settings = new J.ConvexHullShapeSettings();
-      for (let i = 0; i < shape.points.length; i += 3) {
-        settings.mPoints.push_back(vec(shape.points.slice(i, i + 3)));
-      }
-      return settings;
-    }
-    case 'heightfield': {
-      const { n, cell, heights } = shape,
-        corner = (-(n - 1) * cell) / 2;
-      const settings = new J.HeightFieldShapeSettings();
-      settings.mSampleCount = n;
-      settings.mOffset = vec([corner, 0, corner]);
-      settings.mScale = vec([cell, 1, cell]);
-      for (const h of heights) {
-        settings.mHeightSamples.push_back(h);
-      }
-      return settings;
-    }
-  }
+  const js = import.meta.resolve(name);
+  return {
+    files: { js: new URL(js), wasm: new URL(js.replace(/js$/, 'wasm')) },
+    create: (scene) => create(J, scene),
+  };
 }
 
 function create(J, scene) {
@@ -87,21 +33,27 @@ function create(J, scene) {
   function shapeOf(shape) {
     if (!shapes.has(shape)) {
       const settings = shapeSettings(J, shape, vec);
-      if (shape.type !== 'heightfield') {
+      if (!shape.heights) {
         settings.mDensity = scene.density;
       }
       shapes.set(shape, settings.Create().Get());
     }
     return shapes.get(shape);
   }
-  function add({ shape, p, q, v, w }, motion, layer) {
+  function describe({ shape, p, q, v, w }, layer) {
+    const motion = layer === MOVING ? J.EMotionType_Dynamic : J.EMotionType_Static;
     const settings = new J.BodyCreationSettings(shapeOf(shape), point(p), quat(q), motion, layer);
     settings.mLinearVelocity = vec(v);
     settings.mAngularVelocity = vec(w);
     settings.mFriction = scene.friction;
     settings.mRestitution = scene.restitution;
-    settings.mLinearDamping = settings.mAngularDamping = 0;
+    settings.mLinearDamping = scene.drag;
+    settings.mAngularDamping = 0;
     settings.mAllowSleeping = scene.sleep;
+    return settings;
+  }
+  function add(b, layer) {
+    const settings = describe(b, layer);
     const body = api.CreateBody(settings);
     J.destroy(settings);
     api.AddBody(
@@ -111,26 +63,16 @@ function create(J, scene) {
     return body;
   }
   for (const b of scene.fixed) {
-    add(b, J.EMotionType_Static, FIXED);
+    add(b, FIXED);
   }
-  const bodies = scene.bodies.map((b) => add(b, J.EMotionType_Dynamic, MOVING));
+  // Jolt's characters are not bodies.
+  const bodies = scene.character ? [] : scene.bodies.map((b) => add(b, MOVING));
+  const arrivals = scene.arrivals?.map((b) => describe(b, MOVING));
+  const batch = new J.ArrayBodyID();
 
-  if (scene.joints.length) {
-    const filter = new J.GroupFilterTable(bodies.length),
-      settings = new J.PointConstraintSettings();
-    for (const [i, body] of bodies.entries()) {
-      api.SetCollisionGroup(body.GetID(), new J.CollisionGroup(filter, 0, i));
-    }
-    settings.mSpace = J.EConstraintSpace_LocalToBodyCOM; // jointed shapes are centred on their bodies
-    for (const { a, b, anchorA, anchorB } of scene.joints) {
-      settings.mPoint1 = point(anchorA);
-      settings.mPoint2 = point(anchorB);
-      system.AddConstraint(settings.Create(bodies[a] ?? jolt.sGetFixedToWorldBody(), bodies[b]));
-      if (a >= 0) {
-        filter.DisableCollision(a, b);
-      }
-    }
-  }
+  const tools = { J, jolt, system, vec, point, quat, shapeOf };
+  addJoints(tools, scene, bodies);
+  const driver = scene.vehicle ? vehicleDriver : scene.character && characterDriver;
   system.OptimizeBroadPhase();
 
   // Vectors cross the boundary through the exported heap, which saves a call per component.
@@ -150,6 +92,21 @@ function create(J, scene) {
   const recorder = new J.StateRecorderImpl();
   return {
     step: () => jolt.Step(scene.dt, 1),
+    replace(first, from, count) {
+      batch.clear();
+      for (let i = 0; i < count; i++) {
+        batch.push_back(ids[first + i]);
+      }
+      api.RemoveBodies(batch.data(), count);
+      api.DestroyBodies(batch.data(), count);
+      batch.clear();
+      for (let i = 0; i < count; i++) {
+        ids[first + i] = api.CreateBody(arrivals[from + i]).GetID();
+        batch.push_back(ids[first + i]);
+      }
+      const state = api.AddBodiesPrepare(batch.data(), count);
+      api.AddBodiesFinalize(batch.data(), count, state, J.EActivation_Activate);
+    },
     readPoses(out) {
       const heap = J.HEAPF32,
         p = at(position),
@@ -202,5 +159,6 @@ function create(J, scene) {
       return bytes;
     },
     destroy: () => J.destroy(jolt),
+    ...driver?.(tools, scene, bodies),
   };
 }

@@ -1,9 +1,6 @@
 // rapier: the SIMD build. rapier-det: the cross-platform deterministic build, which has no SIMD.
 // rapier-world: the SIMD build stepped through World.step() (see stepPipeline below).
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-
-const vec = ([x, y, z]) => ({ x, y, z });
+import { addJoint, characterDriver, vec, vehicleDriver } from './rapier/controls.mjs';
 
 export async function load(variant) {
   if (![undefined, 'det', 'world'].includes(variant)) {
@@ -12,9 +9,9 @@ export async function load(variant) {
   const name = `@dimforge/rapier3d-${variant === 'det' ? 'deterministic' : 'simd'}-compat`;
   const R = (await import(name)).default;
   await R.init();
-  const dist = dirname(createRequire(import.meta.url).resolve(name));
+  const js = new URL(import.meta.resolve(name));
   return {
-    files: { jsWithWasm: join(dist, 'rapier.mjs'), wasm: join(dist, 'rapier_wasm3d_bg.wasm') },
+    files: { jsWithWasm: js, wasm: new URL('rapier_wasm3d_bg.wasm', js) },
     create: (scene) => create(R, scene, variant === 'world'),
   };
 }
@@ -29,6 +26,8 @@ function collider({ ColliderDesc }, shape) {
       return ColliderDesc.capsule(shape.halfHeight, shape.radius);
     case 'hull':
       return ColliderDesc.convexHull(Float32Array.from(shape.points));
+    case 'mesh':
+      return ColliderDesc.trimesh(shape.positions, shape.indices);
     case 'heightfield': {
       const { n, cell, heights } = shape,
         size = (n - 1) * cell;
@@ -63,29 +62,37 @@ function create(R, scene, viaWorld) {
   let world = new R.World(vec(scene.gravity));
   world.timestep = scene.dt;
 
-  function add(desc, { shape, p, q, v, w }) {
-    desc
+  const describe = (desc, { shape, p, q, v, w }) => ({
+    motion: desc
       .setTranslation(...p)
       .setRotation({ ...vec(q), w: q[3] })
       .setLinvel(...v)
-      .setAngvel(vec(w));
-    const body = world.createRigidBody(desc.setCanSleep(scene.sleep));
-    const material = collider(R, shape)
+      .setAngvel(vec(w))
+      .setLinearDamping(scene.drag)
+      .setCanSleep(scene.sleep),
+    solid: collider(R, shape)
       .setFriction(scene.friction)
-      .setRestitution(scene.restitution);
-    world.createCollider(material.setDensity(scene.density), body);
+      .setRestitution(scene.restitution)
+      .setDensity(scene.density),
+  });
+  function add({ motion, solid }) {
+    const body = world.createRigidBody(motion);
+    world.createCollider(solid, body);
     return body;
   }
   for (const b of scene.fixed) {
-    add(R.RigidBodyDesc.fixed(), b);
+    add(describe(R.RigidBodyDesc.fixed(), b));
   }
-  let bodies = scene.bodies.map((b) => add(R.RigidBodyDesc.dynamic(), b));
+  const kind = scene.character ? 'kinematicPositionBased' : 'dynamic';
+  const moving = (b) => describe(R.RigidBodyDesc[kind](), b);
+  let bodies = scene.bodies.map((b) => add(moving(b)));
+  const arrivals = scene.arrivals?.map(moving);
 
   const origin = world.createRigidBody(R.RigidBodyDesc.fixed());
-  for (const { a, b, anchorA, anchorB } of scene.joints) {
-    const data = R.JointData.spherical(vec(anchorA), vec(anchorB));
-    world.createImpulseJoint(data, bodies[a] ?? origin, bodies[b], true).setContactsEnabled(false);
+  for (const joint of scene.joints) {
+    addJoint(R, world, joint, bodies[joint.a] ?? origin, bodies[joint.b]);
   }
+  const driver = scene.vehicle ? vehicleDriver : scene.character && characterDriver;
 
   const p = vec([0, 0, 0]),
     q = { ...p, w: 1 },
@@ -93,6 +100,15 @@ function create(R, scene, viaWorld) {
   let saved, level;
   return {
     step: () => (viaWorld ? world.step() : stepPipeline(world)),
+    drive: driver?.(world, scene, bodies),
+    replace(first, from, count) {
+      for (let i = 0; i < count; i++) {
+        world.removeRigidBody(bodies[first + i]);
+      }
+      for (let i = 0; i < count; i++) {
+        bodies[first + i] = add(arrivals[from + i]);
+      }
+    },
     readPoses(out) {
       for (let i = 0, o = 0; i < bodies.length; i++, o += 7) {
         bodies[i].translation(p);
