@@ -156,5 +156,8 @@ export const levelScene = () => ({
   bodies: cloud(prng(12), 800, 20, mixed, 3, 4),
 });
 
+/** 512 bodies in a pile, for timing durable worlds. */
+export const pileScene = () => ({ ...common, ...bin(18, 512, 7, mixed) });
+
 /** One box on the ground, for timing start-up. */
 export const firstStepScene = { ...common, fixed: [ground(5)], bodies: [body(cube, [0, 0.5, 0])] };
