@@ -67,7 +67,7 @@ $(DIST)/joysim.wasm: $(WASM)/joysim-named.wasm
 BUNDLE := node scripts/bundle.mjs
 SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/bundle.mjs $(NODE_MODULES)
 GOLDEN := fixtures/golden.json
-ENTRIES := $(addprefix $(DIST)/,index.js check/index.js \
+ENTRIES := $(addprefix $(DIST)/,index.js check/index.js three/index.js \
 	$(addprefix durable/,index.js sqlite.js postgres.js indexeddb.js))
 
 $(DIST)/check/index.js: $(GOLDEN)

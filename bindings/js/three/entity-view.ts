@@ -1,0 +1,165 @@
+import { Group, type Object3D, Quaternion } from 'three';
+import type { Entity, EntityInput, Joysim, JsonObject, LevelRuntime } from '../index.js';
+import { lightLook, shapeLook, structureLook, wheelLooks } from './looks.js';
+import { Lease, type Pool } from './pool.js';
+import { POSE_FLOATS, placeObject } from './poses.js';
+import { withShadows } from './shadows.js';
+import { bodyRecordOf, EULER_ORDER } from './solids.js';
+import { StructureMesh } from './structure.js';
+
+type Components = Record<string, JsonObject>;
+
+/** What the views of one scene share. */
+export interface ViewContext {
+  readonly sim: Joysim;
+  readonly pool: Pool;
+  /** The parent of all that is drawn in world space. */
+  readonly root: Object3D;
+  readonly drawBodies: boolean;
+  /** Calls back if the asset arrives. */
+  load(render: JsonObject, use: (model: Object3D) => void): void;
+}
+
+/** The fields of a body that decide its shape. A new mass is no reason to build a mesh again. */
+const SHAPE_FIELDS = new Set(
+  'shape halfExtents radius halfHeight points parts positions indices sdf spacing columns rows heights'.split(
+    ' ',
+  ),
+);
+
+function shapeOf(components: Components): JsonObject | undefined {
+  const body = bodyRecordOf(components);
+  return body && Object.fromEntries(Object.entries(body).filter(([key]) => SHAPE_FIELDS.has(key)));
+}
+
+const authored = { position: [0, 0, 0], rotation: [0, 0, 0], scale: [1, 1, 1] };
+const inverse = new Quaternion();
+
+/** The picture of one entity. */
+export class EntityView {
+  readonly object = new Group();
+  /** The spawn that it follows. */
+  entity: Entity | undefined;
+  readonly #context: ViewContext;
+  readonly #transform = {};
+  #lease: Lease | undefined;
+  #built = '';
+  #parts: Object3D[] = [];
+  #wheels: Object3D[] = [];
+  #wheelPoses = new Float32Array();
+  #intact: Object3D | undefined;
+  #structure: StructureMesh | undefined;
+
+  constructor(context: ViewContext) {
+    this.#context = context;
+    this.object.rotation.order = EULER_ORDER;
+    context.root.add(this.object);
+  }
+
+  /** Builds its meshes again only if they would differ. */
+  show({ id, transform, components = {} }: EntityInput): void {
+    this.#unfollow();
+    this.object.name = id;
+    this.#place({ ...authored, ...transform });
+    const { render, light, vehicle, destructible } = components;
+    const body = shapeOf(components);
+    const built = JSON.stringify([render, light, vehicle?.wheels, destructible, body]);
+    if (built !== this.#built) {
+      this.#built = built;
+      this.#build(components, body);
+    }
+  }
+
+  attach(runtime: LevelRuntime, entity: Entity): void {
+    const { id, components } = entity;
+    this.show({ id, components, transform: entity.readTransform() });
+    this.entity = entity;
+    const structure = runtime.structure(id);
+    if (structure && this.#intact) {
+      this.#intact.visible = false;
+      this.#structure = new StructureMesh(this.#context.sim, structure, runtime.physics);
+      this.#context.root.add(this.#structure);
+    }
+  }
+
+  follow({ physics }: LevelRuntime, entity: Entity): void {
+    const { object } = this;
+    const { body } = entity;
+    this.#structure?.update();
+    if (body === null) {
+      this.#place(entity.readTransform(this.#transform));
+      return;
+    }
+    placeObject(object, physics.presentedPoses, POSE_FLOATS * physics.slotOf(body));
+    const wheels = this.#wheels;
+    if (wheels.length > 0 && physics.interpolatedWheelTransforms(body, this.#wheelPoses)) {
+      inverse.copy(object.quaternion).invert();
+      for (let i = 0; i < wheels.length; i++) {
+        placeObject(wheels[i], this.#wheelPoses, POSE_FLOATS * i);
+        wheels[i].position.sub(object.position).applyQuaternion(inverse).divide(object.scale);
+        wheels[i].quaternion.premultiply(inverse);
+      }
+    }
+  }
+
+  dispose(): void {
+    this.#unfollow();
+    this.#lease?.release();
+    this.#lease = undefined;
+    this.object.removeFromParent();
+  }
+
+  #place({ position, rotation, scale }: typeof authored): void {
+    this.object.position.fromArray(position);
+    this.object.rotation.set(rotation[0], rotation[1], rotation[2]);
+    this.object.scale.fromArray(scale);
+  }
+
+  #unfollow(): void {
+    if (this.entity && (this.#wheels.length > 0 || this.#structure)) {
+      this.#built = '';
+    }
+    this.entity = undefined;
+    this.#structure?.removeFromParent().dispose();
+    this.#structure = undefined;
+  }
+
+  #build({ render, light, vehicle, destructible }: Components, body?: JsonObject): void {
+    const { sim, pool, drawBodies } = this.#context;
+    const old = this.#lease;
+    const lease = new Lease(pool);
+    const drawn = render ?? (drawBodies && body ? {} : undefined);
+    const shape = drawn && shapeLook(lease, drawn, body);
+    const lamp =
+      light && light.enabled !== false
+        ? lightLook(lease, light, `light ${this.object.id}`)
+        : undefined;
+    this.#lease = lease;
+    this.#wheels = drawn && vehicle ? wheelLooks(lease, vehicle) : [];
+    this.#wheelPoses = new Float32Array(POSE_FLOATS * this.#wheels.length);
+    this.#intact = destructible && structureLook(lease, sim, destructible);
+    this.#setParts(
+      [shape, lamp, this.#intact, ...this.#wheels].filter((part) => part !== undefined),
+    );
+    // Only now, so that what both use is not freed in between.
+    old?.release();
+    if (render?.asset) {
+      this.#context.load(render, (model) => {
+        if (this.#lease === lease) {
+          this.#setParts(this.#parts.map((part) => (part === shape ? withShadows(model) : part)));
+        }
+      });
+    }
+  }
+
+  /** Children that the host added stay. */
+  #setParts(parts: Object3D[]): void {
+    for (const part of this.#parts) {
+      part.removeFromParent();
+    }
+    for (const part of parts) {
+      this.object.add(part);
+    }
+    this.#parts = parts;
+  }
+}
