@@ -92,6 +92,7 @@ lint-js: $(ABI) $(NODE_MODULES) $(DIST)/types/index.d.ts
 	$(NPM_BIN)/biome check --error-on-warnings
 	$(NPM_BIN)/tsc -p tsconfig.json
 	$(NPM_BIN)/tsc -p examples/tsconfig.json
+	$(NPM_BIN)/tsc -p web/tsconfig.json
 
 clean: clean-abi
 clean-abi:

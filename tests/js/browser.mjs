@@ -16,8 +16,15 @@ const MISSING = `${CHROMIUM_NAMES[0]} is not installed; JOYSIM_CHROMIUM may name
 /** For a test's options. In CI nothing is skipped, so a missing Chromium is a failure. */
 export const skip = !program && !process.env.CI && MISSING;
 
-const FOLDERS = ['/dist/', '/tests/js/', '/fixtures/', '/node_modules/idb/'];
-const TYPES = { '.js': 'text/javascript', '.mjs': 'text/javascript', '.wasm': 'application/wasm' };
+const FOLDERS = ['/dist/', '/tests/js/', '/fixtures/', '/node_modules/idb/', '/build/web/'];
+const TYPES = {
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+  '.wasm': 'application/wasm',
+  '.html': 'text/html',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+};
 
 /** An empty page, in which the package's entries are imported by the names that users write. */
 function blankPage() {
@@ -33,11 +40,14 @@ function blankPage() {
 async function answer(request, response) {
   const { pathname } = new URL(request.url, 'http://127.0.0.1');
   const isServed = FOLDERS.some((folder) => pathname.startsWith(folder));
-  const bytes = isServed && (await readFile(fromRoot(pathname.slice(1))).catch(() => null));
+  const file = pathname.slice(1).replace(/\/$/, '/index.html');
+  const bytes = isServed && (await readFile(fromRoot(file)).catch(() => null));
   if (pathname === '/') {
     response.setHeader('Content-Type', 'text/html').end(blankPage());
+  } else if (pathname === '/favicon.ico') {
+    response.writeHead(204).end();
   } else if (bytes) {
-    response.setHeader('Content-Type', TYPES[extname(pathname)] ?? 'text/plain').end(bytes);
+    response.setHeader('Content-Type', TYPES[extname(file)] ?? 'text/plain').end(bytes);
   } else {
     response.writeHead(404).end();
   }
@@ -63,7 +73,7 @@ async function launch() {
   const { chromium } = await import('playwright-core');
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: program,
-    args: CHROMIUM_FLAGS,
+    args: [...CHROMIUM_FLAGS, '--enable-unsafe-swiftshader'], // WebGL without a GPU
     env: { ...process.env, HOME: profile },
     baseURL: `http://127.0.0.1:${server.address().port}`,
   });
