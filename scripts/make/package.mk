@@ -69,6 +69,7 @@ SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/bundle.mjs $(NODE_MODU
 GOLDEN := fixtures/golden.json
 ENTRIES := $(addprefix $(DIST)/,index.js check/index.js \
 	$(addprefix durable/,index.js sqlite.js postgres.js indexeddb.js))
+ENTRIES += $(addprefix $(DIST)/,canvas/index.js frame/index.js)
 
 $(DIST)/check/index.js: $(GOLDEN)
 $(ENTRIES): $(DIST)/%.js: $(SCRIPT_INPUTS)

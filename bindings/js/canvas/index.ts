@@ -1,0 +1,3 @@
+// All that joysim/canvas exports.
+export type { ParticleCanvasOptions } from './options.js';
+export { createParticleCanvas, type ParticleCanvas } from './particle-canvas.js';
