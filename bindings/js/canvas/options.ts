@@ -45,7 +45,7 @@ export function checkView(view: Readonly<ParticleBounds>): ParticleBounds {
   if (!isList || view[0] >= view[2] || view[1] >= view[3]) {
     throw mustBe('view', 'a finite [minX, minY, maxX, maxY] with an area', view);
   }
-  return [...view];
+  return [view[0], view[1], view[2], view[3]];
 }
 
 function checkColor(color: unknown, path: string): void {
