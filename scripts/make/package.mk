@@ -67,8 +67,9 @@ $(DIST)/joysim.wasm: $(WASM)/joysim-named.wasm
 BUNDLE := node scripts/bundle.mjs
 SCRIPT_INPUTS := $(BINDINGS) $(ABI) tsconfig.json scripts/bundle.mjs $(NODE_MODULES)
 GOLDEN := fixtures/golden.json
-ENTRIES := $(addprefix $(DIST)/,index.js check/index.js \
+ENTRIES := $(addprefix $(DIST)/,index.js check/index.js three/index.js \
 	$(addprefix durable/,index.js sqlite.js postgres.js indexeddb.js))
+ENTRIES += $(addprefix $(DIST)/,canvas/index.js frame/index.js)
 
 # Two of the golden scenarios are demos.
 DEMOS := $(wildcard examples/particles/*.js)
@@ -95,6 +96,7 @@ lint-js: $(ABI) $(NODE_MODULES) $(DIST)/types/index.d.ts
 	$(NPM_BIN)/biome check --error-on-warnings
 	$(NPM_BIN)/tsc -p tsconfig.json
 	$(NPM_BIN)/tsc -p examples/tsconfig.json
+	$(NPM_BIN)/tsc -p web/tsconfig.json
 
 clean: clean-abi
 clean-abi:
