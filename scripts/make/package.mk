@@ -75,6 +75,13 @@ $(DIST)/check/index.js: $(GOLDEN)
 $(ENTRIES): $(DIST)/%.js: $(SCRIPT_INPUTS)
 	@$(BUNDLE) bindings/js/$*.ts $@ $(GOLDEN)
 
+# These hold the wasm.
+INLINED := $(addprefix $(DIST)/,inline/index.js joysim.global.js)
+$(DIST)/inline/index.js: SOURCE := index.ts
+$(DIST)/joysim.global.js: SOURCE := global.ts
+$(INLINED): $(SCRIPT_INPUTS) $(DIST)/joysim.wasm
+	@$(BUNDLE) bindings/js/inline/$(SOURCE) $@ $(DIST)/joysim.wasm
+
 $(DIST)/cli.js: $(SCRIPT_INPUTS) $(GOLDEN)
 	@$(BUNDLE) bindings/js/cli/main.ts $@ $(GOLDEN) && chmod +x $@
 
@@ -87,7 +94,7 @@ $(DIST)/types/index.d.ts: $(SCRIPT_INPUTS) tsconfig.types.json
 
 .PHONY: package lint-js clean-abi missing-abi
 
-package: $(ENTRIES) $(addprefix $(DIST)/,joysim.wasm cli.js gltf/index.js types/index.d.ts)
+package: $(ENTRIES) $(INLINED) $(addprefix $(DIST)/,joysim.wasm cli.js gltf/index.js types/index.d.ts)
 
 lint-js: $(ABI) $(NODE_MODULES) $(DIST)/types/index.d.ts
 	$(NPM_BIN)/biome check --error-on-warnings

@@ -14,6 +14,8 @@ const FULL_STEPS = 10_000;
 export interface CheckOptions {
   /** Runs 10,000 steps of each scenario instead of 600. */
   full?: boolean;
+  /** Called as each scenario ends, to show progress. */
+  onScenario?: (result: ScenarioResult) => void;
 }
 
 export interface ScenarioResult {
@@ -43,10 +45,13 @@ function checkArguments(sim: Joysim, options: CheckOptions): void {
     refuse('options', 'must be an object');
   }
   for (const [name, value] of Object.entries(options)) {
-    if (name !== 'full') {
-      refuse(name, 'is not an option; the only one is full');
-    } else if (value !== undefined && typeof value !== 'boolean') {
-      refuse(name, `must be true or false, got a ${typeof value}`);
+    if (name !== 'full' && name !== 'onScenario') {
+      refuse(name, 'is not an option; they are full and onScenario');
+    }
+    const [type, rule] =
+      name === 'full' ? ['boolean', 'true or false'] : ['function', 'a function'];
+    if (value !== undefined && typeof value !== type) {
+      refuse(name, `must be ${rule}, got a ${typeof value}`);
     }
   }
 }
@@ -64,7 +69,9 @@ export async function check(sim: Joysim, options: CheckOptions = {}): Promise<Ch
   const scenarios: ScenarioResult[] = [];
   for (const [name, scenario] of Object.entries(SCENARIOS)) {
     await new Promise((resolve) => setTimeout(resolve)); // lets a page draw
-    scenarios.push({ name, expected: known?.[name] ?? null, actual: scenario(sim, steps) });
+    const result = { name, expected: known?.[name] ?? null, actual: scenario(sim, steps) };
+    scenarios.push(result);
+    options.onScenario?.({ ...result });
   }
   const ok = scenarios.every(({ expected, actual }) => expected === actual);
   return { ok, simulationVersion, steps, scenarios };

@@ -1,6 +1,5 @@
 // The package as a user gets it: packed, then installed with no network in an empty folder.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import {
   cpSync,
   mkdtempSync,
@@ -16,20 +15,14 @@ import { after, before, test } from 'node:test';
 import { loadJoysim } from 'joysim';
 import { boxModel } from '../cli/models.mjs';
 import { assertNear, fromRoot } from '../support.mjs';
+import { installTarball, run as runIn } from './install.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'joysim-package-'));
-const run = (command, args, cwd = folder) =>
-  execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+const run = (command, args, cwd = folder) => runIn(command, args, cwd);
 const installed = join(folder, 'node_modules/joysim');
 
-before(() => {
-  // Without scripts: dist/ is built already, and other tests are reading it.
-  run('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], fromRoot(''));
-  const [tarball] = readdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
-  run('npm', ['install', '--offline', '--no-audit', '--no-fund', `./${tarball}`]);
-});
 after(() => rmSync(folder, { recursive: true }));
+before(() => installTarball(folder));
 
 test('the tarball holds the build and its notices, with no dependency or install script', () => {
   const contents = ['LICENSE', 'NOTICES', 'README.md', 'dist', 'package.json'];

@@ -83,6 +83,7 @@ test('check names a wrong argument', async () => {
     ['options', sim, true],
     ['ful', sim, { ful: true }],
     ['full', sim, { full: 'yes' }],
+    ['onScenario', sim, { onScenario: true }],
   ];
   for (const [path, ...args] of cases) {
     await assert.rejects(check(...args), (error) => {

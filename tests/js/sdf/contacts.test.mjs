@@ -463,7 +463,10 @@ test('fifty props pile up in their bin', async (t) => {
     assert.ok(overlap < 0.02 && speed < 0.05, `${overlap}, ${speed}`);
   });
   await t.test('none goes through the floor or a wall', () => {
-    assert.deepEqual([...heightsOfLeaving.values()].filter((height) => height < WALL.top), []);
+    assert.deepEqual(
+      [...heightsOfLeaving.values()].filter((height) => height < WALL.top),
+      [],
+    );
   });
   const todo = 'the pile grows higher than the walls, and in most runs a prop tumbles off it';
   await t.test('none leaves over a wall', { todo }, () => assert.equal(escaped, 0));

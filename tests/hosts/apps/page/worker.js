@@ -1,0 +1,4 @@
+import { loadJoysim } from 'joysim';
+import { dropBall } from './drop.js';
+
+loadJoysim().then(dropBall, String).then(postMessage);
