@@ -30,6 +30,7 @@ export class DebugLinesMesh extends LineSegments<BufferGeometry, LineBasicMateri
   }
 
   override dispose(): void {
+    super.dispose?.();
     this.geometry.dispose();
     this.material.dispose();
   }

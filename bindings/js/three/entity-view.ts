@@ -1,6 +1,6 @@
 import { Group, type Object3D, Quaternion } from 'three';
 import type { Entity, EntityInput, Joysim, JsonObject, LevelRuntime } from '../index.js';
-import { lightLook, shapeLook, structureLook, wheelLooks } from './looks.js';
+import { bodyLook, lightLook, shapeLook, structureLook, wheelLooks } from './looks.js';
 import { Lease, type Pool } from './pool.js';
 import { POSE_FLOATS, placeObject } from './poses.js';
 import { withShadows } from './shadows.js';
@@ -22,7 +22,7 @@ export interface ViewContext {
 
 /** The fields of a body that decide its shape. A new mass is no reason to build a mesh again. */
 const SHAPE_FIELDS = new Set(
-  'shape halfExtents radius halfHeight points parts positions indices sdf spacing columns rows heights'.split(
+  'shape sensor halfExtents radius halfHeight points parts positions indices sdf spacing columns rows heights'.split(
     ' ',
   ),
 );
@@ -128,14 +128,14 @@ export class EntityView {
     const { sim, pool, drawBodies } = this.#context;
     const old = this.#lease;
     const lease = new Lease(pool);
-    const drawn = render ?? (drawBodies && body ? {} : undefined);
-    const shape = drawn && shapeLook(lease, drawn, body);
+    const bare = drawBodies ? body : undefined;
+    const shape = render ? shapeLook(lease, render, body) : bare && bodyLook(lease, bare);
     const lamp =
       light && light.enabled !== false
         ? lightLook(lease, light, `light ${this.object.id}`)
         : undefined;
     this.#lease = lease;
-    this.#wheels = drawn && vehicle ? wheelLooks(lease, vehicle) : [];
+    this.#wheels = shape && vehicle ? wheelLooks(lease, vehicle) : [];
     this.#wheelPoses = new Float32Array(POSE_FLOATS * this.#wheels.length);
     this.#intact = destructible && structureLook(lease, sim, destructible);
     this.#setParts(

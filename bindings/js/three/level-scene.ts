@@ -103,6 +103,7 @@ export class LevelScene extends Group {
 
   /** Removes every entity, and frees the geometries and materials that were made for them. */
   override dispose(): void {
+    super.dispose?.();
     this.#keepOnly([]);
     this.#following = [];
   }

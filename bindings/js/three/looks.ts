@@ -52,6 +52,18 @@ export function shapeLook(lease: Lease, render: JsonObject, body?: JsonObject): 
   return withShadows(look);
 }
 
+/** A body that has no `render` component: grey, and a haze if it is a sensor. */
+export function bodyLook(lease: Lease, body: JsonObject): Object3D {
+  const haze = () =>
+    new MeshStandardMaterial({
+      color: 0x55ddaa,
+      transparent: true,
+      opacity: 0.3,
+      depthWrite: false,
+    });
+  return body.sensor ? solidOf(lease, body, lease.take('haze', haze)) : shapeLook(lease, {}, body);
+}
+
 export function lightLook(lease: Lease, light: JsonObject, key: string): PointLight {
   const lamp = lease.take(key, () => new PointLight());
   lamp.color.fromArray(vectorOr(light.color, ONE));

@@ -114,6 +114,7 @@ export class Sky extends Group {
   }
 
   override dispose(): void {
+    super.dispose?.();
     this.#dome.geometry.dispose();
     this.#dome.material.dispose();
     this.light.dispose();

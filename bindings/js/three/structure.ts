@@ -81,6 +81,7 @@ export class StructureMesh extends Group {
   }
 
   override dispose(): void {
+    super.dispose?.();
     this.standing.geometry.dispose();
     this.standing.material.dispose();
     this.#makeRoom(0);

@@ -50,6 +50,7 @@ export class TerrainMesh extends Group {
 
   /** Drops every tile. A later update builds them again. */
   override dispose(): void {
+    super.dispose?.();
     this.#draw([]);
   }
 
