@@ -121,7 +121,13 @@ export type {
 export type { PhysicsWorld, RecordingOptions } from './physics/world.js';
 export type { PhysicsBackend, ShapeHit } from './physics/world-backend.js';
 export type { CharacterState } from './physics/world-characters.js';
-export type { DebugLines, DebugOptions, SdfCollisionStatistics, StageTimings, WorldStatistics } from './physics/world-debug.js';
+export type {
+  DebugLines,
+  DebugOptions,
+  SdfCollisionStatistics,
+  StageTimings,
+  WorldStatistics,
+} from './physics/world-debug.js';
 export type {
   ContactEvent,
   Contacts,

@@ -25,21 +25,22 @@ JoyStatus joy_world_debug_lines(JoyWorld *world, const JoyDebugOptions *options,
 
 // The stages of a fixed step, in order.
 typedef enum JoyStage {
-    JOY_STAGE_CONTROL,    // kinematic bodies, characters and vehicles choose their moves
-    JOY_STAGE_CONTACTS,   // the pairs that are known to be near get their contacts
-    JOY_STAGE_NEW_PAIRS,  // others are found, and get theirs
-    JOY_STAGE_SOLVE,      // with the sweeps of fast bodies
-    JOY_STAGE_EVENTS,     // sensors and touches
-    JOY_STAGE_BOUNDS,     // boxes and views follow the bodies
+    JOY_STAGE_CONTROL,   // kinematic bodies, characters and vehicles choose their moves
+    JOY_STAGE_CONTACTS,  // the pairs that are known to be near get their contacts
+    JOY_STAGE_NEW_PAIRS, // others are found, and get theirs
+    JOY_STAGE_SOLVE,     // with the sweeps of fast bodies
+    JOY_STAGE_EVENTS,    // sensors and touches
+    JOY_STAGE_BOUNDS,    // boxes and views follow the bodies
     JOY_STAGE_SLEEP,
     JOY_STAGE_STRUCTURES, // damage and debris
     JOY_STAGE_COUNT,
 } JoyStage;
 
 typedef struct JoyStatistics {
-    double stage_times[JOY_STAGE_COUNT]; // of the last fixed step, by the world's clock; 0 without one
-    uint32_t near_pairs;                 // with a body awake, and without contacts
-    uint32_t manifolds, contact_points;  // with a body awake
+    double
+        stage_times[JOY_STAGE_COUNT]; // of the last fixed step, by the world's clock; 0 without one
+    uint32_t near_pairs;              // with a body awake, and without contacts
+    uint32_t manifolds, contact_points; // with a body awake
 } JoyStatistics;
 
 // Has each later step time its stages. No result depends on the clock. NULL stops it.

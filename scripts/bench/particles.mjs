@@ -33,7 +33,15 @@ function finish(world, ms) {
   const bytes = (held - sim.heapBytes) / count;
   const { height, overlap, speed, front, escaped } = particleQuality(copy);
   copy.dispose();
-  const figures = [ms.toFixed(3), bytes.toFixed(0), height.toFixed(1), overlap.toFixed(3), speed.toFixed(2), front.toFixed(0), escaped];
+  const figures = [
+    ms.toFixed(3),
+    bytes.toFixed(0),
+    height.toFixed(1),
+    overlap.toFixed(3),
+    speed.toFixed(2),
+    front.toFixed(0),
+    escaped,
+  ];
   printRow(`  ${count}`, figures);
 }
 
@@ -44,8 +52,14 @@ function printRow(name, cells) {
 for (const name of PARTICLE_SCENES) {
   const pyramid = rapier.create(makeScene('pyramid'));
   const [alone, small, large] = [1, 1, 10].map((widths) => makeParticleScene(sim, name, widths));
-  const [ours, theirs] = inTurns(() => alone.tick(), () => pyramid.step());
-  const [few, many] = inTurns(() => small.tick(), () => large.tick());
+  const [ours, theirs] = inTurns(
+    () => alone.tick(),
+    () => pyramid.step(),
+  );
+  const [few, many] = inTurns(
+    () => small.tick(),
+    () => large.tick(),
+  );
   small.dispose();
   console.log();
   printRow(name, ['ms', 'bytes each', 'height', 'overlap', 'rms speed', 'front', 'escaped']);

@@ -3,10 +3,13 @@
 #include "joysim/sdf.h"
 #include "physics/manifold.h"
 
-void joy_world_set_clock(JoyWorld *world, double (*now)(void)) { world->stopwatch = (Stopwatch){now}; }
+void joy_world_set_clock(JoyWorld *world, double (*now)(void)) {
+    world->stopwatch = (Stopwatch){now};
+}
 
 JoyStatistics joy_world_statistics(const JoyWorld *world) {
-    JoyStatistics statistics = {.near_pairs = world->near_pairs.count, .manifolds = world->manifolds.count};
+    JoyStatistics statistics = {.near_pairs = world->near_pairs.count,
+                                .manifolds = world->manifolds.count};
     memcpy(statistics.stage_times, world->stopwatch.times, sizeof statistics.stage_times);
     for (uint32_t i = 0; i < world->manifolds.count; i++) {
         statistics.contact_points += world->manifolds.items[i].point_count;

@@ -1,4 +1,11 @@
-import { JoyDebugLines, JoyDebugOptions, JoySdfStatistics, JoyStage, JoyStatistics, JoyVec3 } from '../abi.generated.js';
+import {
+  JoyDebugLines,
+  JoyDebugOptions,
+  JoySdfStatistics,
+  JoyStage,
+  JoyStatistics,
+  JoyVec3,
+} from '../abi.generated.js';
 import { type Fields, readerAt, writeBoolean, writeFields } from '../core/fields.js';
 import { View } from '../core/view.js';
 import { WorldBackend } from './world-backend.js';
@@ -83,7 +90,8 @@ export class WorldDebug extends WorldBackend {
     heap.c.joy_wasm_time_steps(pointer);
     heap.c.joy_world_statistics(heap.result, pointer);
     const { unsigned, double } = readerAt(heap, heap.result);
-    const time = (stage: JoyStage): number => double(JoyStatistics.stage_times + stage * Float64Array.BYTES_PER_ELEMENT);
+    const time = (stage: JoyStage): number =>
+      double(JoyStatistics.stage_times + stage * Float64Array.BYTES_PER_ELEMENT);
     const stages = {
       control: time(JoyStage.JOY_STAGE_CONTROL),
       contacts: time(JoyStage.JOY_STAGE_CONTACTS),
