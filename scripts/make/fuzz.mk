@@ -1,9 +1,9 @@
-# libFuzzer on the readers of saves, recordings, structures, shapes, documents and particle worlds, under ASan and UBSan.
+# libFuzzer on every reader and on the geometry builders, under ASan and UBSan.
 # An input that fails is left in $(FUZZ); to see the fault again, give it to the fuzzer there as its only argument.
 FUZZ := $(BUILD)/fuzz
 FUZZ_SECONDS := 60
 FUZZ_SMOKE_RUNS := 4000
-FUZZERS := save recording structure shape hull document particles
+FUZZERS := save recording structure shape hull document particles runtime schema
 
 # Only the code that reads and checks guides the search. The rest comes from the sanitized library.
 FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
@@ -12,6 +12,8 @@ FUZZ_GUIDES := $(addprefix src/core/,archive.c layout.c state_save.c) \
 	$(wildcard src/geometry/hull/*.c src/geometry/parts/*.c) src/geometry/sdf/shape.c \
 	$(wildcard src/core/json/*.c src/gameplay/documents/*.c) $(HOST_SOURCES) \
 	$(addprefix src/particles/,checks.c constraints.c journal.c particles.c pool.c state.c things.c walls.c world.c) \
+	$(wildcard src/gameplay/schemas/*.c src/gameplay/runtime/*.c) src/core/config.c src/environment/state.c \
+	$(addprefix src/gameplay/entities/,bytes.c capture.c description.c revive.c) src/terrain/surface.c \
 	$(wildcard src/physics/validate*.c src/physics/recording/*.c)
 FUZZ_SUPPORT := $(call objects,sanitized,tests/c/physics/damage.c tests/c/particles/sampler.c \
 	$(wildcard tests/c/physics/random_*.c)) \
@@ -28,6 +30,7 @@ $(FUZZ)/write-seeds: $(call objects,sanitized,tests/fuzz/write_seeds.c) $(FUZZ_S
 
 $(FUZZ)/seeds/ready: $(FUZZ)/write-seeds
 	@rm -rf $(@D) && mkdir -p $(FUZZERS:%=$(@D)/%) && $< $(@D)
+	@cp $(addprefix fixtures/formats/,runtime-* terrain-* environment-*) $(@D)/runtime
 	@cp fixtures/linked/*.joylevel fixtures/linked/assets/* $(@D)/document && touch $@
 
 # One fuzzer after the other. $(1): the folder that keeps what they find, $(2): when to stop

@@ -1,6 +1,7 @@
 // Any bytes are refused with a reason, or are a shape that stores the same bytes and is safe to
-// use. The same bytes also give the mesh builder triangles on a coarse lattice, where corners meet,
-// edges have many triangles and some triangles have no area.
+// use. The same bytes also give the mesh builder and the SDF baker triangles on a coarse lattice,
+// where corners meet, edges have many triangles and some triangles have no area, and they give the
+// heightfield builder its heights.
 #include "fuzzer.h"
 #include "geometry/asset.h"
 #include "geometry/parts.h"
@@ -81,8 +82,16 @@ static void read_shape(const uint8_t *data, size_t size) {
     }
 }
 
+static void use_or_refuse(JoyShape *shape, const JoyError *error) {
+    if (shape) {
+        use(shape);
+    } else {
+        require(error->status == JOY_INVALID_ARGUMENT && *error->path, error->message);
+    }
+}
+
 static void build_mesh(const uint8_t *data, size_t size) {
-    enum { LATTICE = 64, MOST_CORNERS = 150 };
+    enum { LATTICE = 64, MOST_CORNERS = 150, MOST_BAKED_CORNERS = 36 };
     JoyVec3 positions[LATTICE];
     for (int i = 0; i < LATTICE; i++) {
         positions[i] = (JoyVec3){(float)((i & 3) - 1), (float)((i >> 2 & 3) - 1), (float)(i >> 4)};
@@ -92,18 +101,33 @@ static void build_mesh(const uint8_t *data, size_t size) {
     for (uint32_t i = 0; i < count; i++) {
         indices[i] = data[i] == UINT8_MAX ? LATTICE : data[i] % LATTICE;
     }
-    JoyShape *shape;
+    JoyShape *shape = NULL;
     JoyError error = {0};
-    if (joy_shape_create_mesh(positions, LATTICE, indices, count, &shape, &error) == JOY_OK) {
-        use(shape);
-    } else {
-        require(error.status == JOY_INVALID_ARGUMENT && *error.path, error.message);
+    joy_shape_create_mesh(positions, LATTICE, indices, count, &shape, &error);
+    use_or_refuse(shape, &error);
+    if (size <= MOST_BAKED_CORNERS) {
+        JoySdfMesh mesh = {positions, LATTICE, indices, count};
+        shape = NULL;
+        joy_shape_bake_sdf(&mesh, JOY_MIN_SDF_RESOLUTION, &shape, &error);
+        use_or_refuse(shape, &error);
     }
+}
+
+static void build_heightfield(const uint8_t *data, size_t size) {
+    enum { SIDE = 4, COUNT = SIDE * SIDE };
+    float numbers[2 + COUNT] = {1.0f, 1.0f};
+    memcpy(numbers, data, size < sizeof numbers ? size : sizeof numbers);
+    JoyHeightGrid grid = {numbers[0], numbers[1], SIDE, SIDE, numbers + 2, COUNT};
+    JoyShape *shape = NULL;
+    JoyError error = {0};
+    joy_shape_create_heightfield(&grid, &shape, &error);
+    use_or_refuse(shape, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     read_shape(data, size);
     build_mesh(data, size);
+    build_heightfield(data, size);
     require(joy_heap_bytes() == 0, "memory is left behind");
     return 0;
 }

@@ -48,6 +48,8 @@ static void write_shapes(const char *folder) {
                 joy_shape_bake_sdf(&(JoySdfMesh){POINTS, 4, INDICES, 9}, JOY_MIN_SDF_RESOLUTION,
                                    &shapes[7], &error) == JOY_OK,
             error.message);
+    static const uint8_t TETRAHEDRON[12] = {0, 12, 3, 0, 3, 48, 0, 48, 12, 3, 12, 48};
+    write_file(folder, "shape", 8, TETRAHEDRON, sizeof TETRAHEDRON);
     for (unsigned i = 0; i < 8; i++) {
         JoyBuffer buffer = {0};
         shapes[i]->asset.write(&shapes[i]->asset, &buffer);
@@ -120,6 +122,33 @@ static void write_particles(const char *folder) {
     write_seed(folder, "particles", 1, recording);
 }
 
+// In these texts ' stands for ", and | for the zero byte between a schema and its record.
+static void write_schemas(const char *folder) {
+    static const char *const TEXTS[] = {
+        "{'type':'t','label':'T','description':'','category':'C','requires':['physics'],'fields':["
+        "{'name':'k','kind':'choice','choices':['a','b'],'default':'a'},"
+        "{'name':'v','kind':'vector3','minExclusive':0,'when':{'field':'k','equals':['a']}},"
+        "{'name':'f','kind':'asset','assetKinds':['glb'],'required':true},"
+        "{'name':'r','kind':'record','fields':[{'name':'c','kind':'color','max':1}]},"
+        "{'name':'list','kind':'list','items':[{'name':'n','kind':'number','integer':true}]}],"
+        "'presets':[{'id':'p','label':'P','data':{'k':'b'}}]}|"
+        "{'k':'a','v':[1,0,2],'f':'a.glb','r':{'c':[0,2,0]},'list':[{'n':1.5}]}",
+        "{'name':'v','kind':'text','when':{'field':'k','equals':['a']}}|{'k':'a'}",
+        "{'components':{'physics':{'shape':'box','mass':-1},'vehicle':{'wheels':[{'radius':0}]}}}",
+        "|{'version':1,'$schema':'s','values':{'n':2}}",
+        "|[0.5,1,0,1]",
+    };
+    for (unsigned number = 0; number < sizeof TEXTS / sizeof *TEXTS; number++) {
+        uint8_t text[1024];
+        size_t size = strlen(TEXTS[number]);
+        for (size_t i = 0; i < size; i++) {
+            uint8_t letter = (uint8_t)TEXTS[number][i];
+            text[i] = letter == '\'' ? '"' : letter == '|' ? 0 : letter;
+        }
+        write_file(folder, "schema", number, text, size);
+    }
+}
+
 int main(int argument_count, char **arguments) {
     require(argument_count == 2, "usage: write-seeds FOLDER");
     for (unsigned number = 0; number < 2 + RANDOM_WORLDS; number++) {
@@ -141,5 +170,6 @@ int main(int argument_count, char **arguments) {
     write_buildings(arguments[1]);
     write_shapes(arguments[1]);
     write_particles(arguments[1]);
+    write_schemas(arguments[1]);
     return 0;
 }
