@@ -8,8 +8,30 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     return mutate_stored(data, size, most, seed);
 }
 
+static JoyStatus do_nothing(const JoyHookCall *call) {
+    (void)call;
+    return JOY_OK;
+}
+
+static JoyStatus make_keeper(const JoyHookCall *call, JoyInstance *instance) {
+    (void)call;
+    instance->save = instance->restore = do_nothing;
+    return JOY_OK;
+}
+
+// The types that the stored runtime of fixtures/formats names.
+static JoyStatus set_up(JoyRuntime *runtime, void *context, JoyError *error) {
+    (void)error;
+    JoyEntityWorld *world = joy_runtime_entities(runtime);
+    require(!joy_entity_world_register_type(world, "drone", make_keeper, context) &&
+                !joy_entity_world_register_component(world, "fuel", make_keeper, context),
+            "a type is refused");
+    return JOY_OK;
+}
+
 static JoyRuntime *load_runtime(JoyBytes saved, JoyError *error) {
     JoyRuntimeOptions options = joy_runtime_defaults();
+    options.set_up = set_up;
     options.accept_unknown_entity_types = true;
     JoyRuntime *runtime = NULL;
     JoyStatus status = joy_runtime_load(saved.data, saved.size, &options, &runtime, error);
