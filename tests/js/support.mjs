@@ -72,6 +72,20 @@ export function allocatedBytes(call) {
   return bytes;
 }
 
+/** V8 boxes numbers until it has optimised a function, so this is the least of several rounds. */
+export function steadyBytesPerCall(call, calls, enough) {
+  let least = Number.POSITIVE_INFINITY;
+  for (let round = 0; round < 30 && least >= enough; round++) {
+    const bytes = allocatedBytes(() => {
+      for (let i = 0; i < calls; i++) {
+        call();
+      }
+    });
+    least = Math.min(least, bytes / calls);
+  }
+  return least;
+}
+
 /** The corners of a box about the origin, as a flat list. */
 export function boxCorners(x, y = x, z = x) {
   return [-x, x].flatMap((a) => [-y, y].flatMap((b) => [a, b, -z, a, b, z]));

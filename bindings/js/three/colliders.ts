@@ -1,6 +1,7 @@
-import { BufferGeometry, type InstancedMesh, Matrix4, type Mesh, Object3D, Vector3 } from 'three';
+import { type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type Object3D, Vector3 } from 'three';
 import { invalid, mustBe } from '../core/check.js';
 import type { BakeOptions, Joysim, SdfShape, Shape } from '../index.js';
+import { checkSim } from './checks.js';
 
 /** A geometry, an object with all the meshes under it, or what GLTFLoader gave. */
 export type ColliderSource = BufferGeometry | Object3D | { readonly scene: Object3D };
@@ -28,11 +29,12 @@ function addPieces(pieces: Piece[], object: Object3D, matrix: Matrix4): void {
 }
 
 function piecesOf(source: ColliderSource): Piece[] {
-  if (source instanceof BufferGeometry) {
-    return [{ geometry: source, matrix: new Matrix4() }];
+  const geometry = source as BufferGeometry;
+  if (geometry?.isBufferGeometry) {
+    return [{ geometry, matrix: new Matrix4() }];
   }
-  const root = source instanceof Object3D ? source : source?.scene;
-  if (!(root instanceof Object3D)) {
+  const root = (source as { scene?: Object3D })?.scene ?? (source as Object3D);
+  if (!root?.isObject3D) {
     throw mustBe('source', 'a BufferGeometry, an Object3D or a loaded glTF', source);
   }
   root.updateMatrixWorld(true);
@@ -55,21 +57,23 @@ export function meshDataOf(source: ColliderSource): {
   for (const { geometry, matrix, mesh } of piecesOf(source)) {
     const { index, drawRange } = geometry;
     const attribute = geometry.getAttribute('position');
-    const first = positions.length / 3;
     const count = attribute?.count ?? 0;
-    for (let i = 0; i < count; i++) {
-      if (mesh) {
-        mesh.getVertexPosition(i, point);
-      } else {
-        point.fromBufferAttribute(attribute, i);
-      }
-      point.applyMatrix4(matrix).toArray(positions, positions.length);
-    }
+    // Only vertices that are drawn are taken, since a hull would wrap the others too.
+    const places = new Int32Array(count).fill(-1);
     const corners = matrix.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
     const end = Math.min(index?.count ?? count, drawRange.start + drawRange.count);
     for (let at = drawRange.start; at + 3 <= end; at += 3) {
       for (const corner of corners) {
-        indices.push(first + (index ? index.getX(at + corner) : at + corner));
+        const vertex = index ? index.getX(at + corner) : at + corner;
+        if (vertex >= count) {
+          throw invalid('source', `has the index ${vertex} in a geometry of ${count} vertices`);
+        }
+        if (places[vertex] < 0) {
+          places[vertex] = positions.length / 3;
+          const local = mesh?.getVertexPosition(vertex, point) ?? point.fromBufferAttribute(attribute, vertex);
+          local.applyMatrix4(matrix).toArray(positions, positions.length);
+        }
+        indices.push(places[vertex]);
       }
     }
   }
@@ -81,11 +85,13 @@ export function meshDataOf(source: ColliderSource): {
 
 /** The convex hull, for any body. */
 export function createHullCollider(sim: Joysim, source: ColliderSource): Shape {
+  checkSim(sim);
   return sim.createHullShape(meshDataOf(source).positions);
 }
 
 /** The exact triangles, for a fixed or kinematic body. */
 export function createMeshCollider(sim: Joysim, source: ColliderSource): Shape {
+  checkSim(sim);
   return sim.createMeshShape(meshDataOf(source));
 }
 
@@ -95,5 +101,6 @@ export function bakeSdfCollider(
   source: ColliderSource,
   options?: BakeOptions,
 ): SdfShape {
+  checkSim(sim);
   return sim.bakeSdfShape(meshDataOf(source), options);
 }

@@ -1,6 +1,7 @@
 import { BufferAttribute, BufferGeometry, LineBasicMaterial, LineSegments } from 'three';
 import type { DebugOptions, PhysicsWorld } from '../index.js';
 import { refill } from './buffers.js';
+import { checkKind } from './checks.js';
 
 function geometryWithRoom(vertices: number): BufferGeometry {
   const attribute = () => new BufferAttribute(new Float32Array(3 * vertices), 3);
@@ -18,6 +19,7 @@ export class DebugLinesMesh extends LineSegments<BufferGeometry, LineBasicMateri
 
   /** It allocates only when there are more lines than it has room for. */
   update(world: PhysicsWorld, options?: DebugOptions): void {
+    checkKind(world, 'a PhysicsWorld', 'world');
     const { positions, colors } = world.debugLines(options);
     const vertices = positions.length / 3;
     if (vertices > this.geometry.getAttribute('position').count) {

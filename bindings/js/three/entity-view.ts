@@ -1,6 +1,6 @@
 import { Group, type Object3D, Quaternion } from 'three';
-import type { Entity, EntityInput, Joysim, JsonObject, LevelRuntime } from '../index.js';
-import { bodyLook, lightLook, shapeLook, structureLook, wheelLooks } from './looks.js';
+import type { Body, Entity, EntityInput, Joysim, JsonObject, LevelRuntime } from '../index.js';
+import { bodyLook, hasAsset, lightLook, shapeLook, structureLook, wheelLooks } from './looks.js';
 import { Lease, type Pool } from './pool.js';
 import { POSE_FLOATS, placeObject } from './poses.js';
 import { withShadows } from './shadows.js';
@@ -8,6 +8,7 @@ import { bodyRecordOf, EULER_ORDER } from './solids.js';
 import { StructureMesh } from './structure.js';
 
 type Components = Record<string, JsonObject>;
+type Placing = Partial<Record<'position' | 'rotation' | 'scale', readonly number[]>>;
 
 /** What the views of one scene share. */
 export interface ViewContext {
@@ -32,7 +33,8 @@ function shapeOf(components: Components): JsonObject | undefined {
   return body && Object.fromEntries(Object.entries(body).filter(([key]) => SHAPE_FIELDS.has(key)));
 }
 
-const authored = { position: [0, 0, 0], rotation: [0, 0, 0], scale: [1, 1, 1] };
+const ZERO = [0, 0, 0];
+const ONE = [1, 1, 1];
 const inverse = new Quaternion();
 
 /** The picture of one entity. */
@@ -42,6 +44,8 @@ export class EntityView {
   entity: Entity | undefined;
   readonly #context: ViewContext;
   readonly #transform = {};
+  /** Kept, since each reading of a handle allocates its number. */
+  #body: Body | null = null;
   #lease: Lease | undefined;
   #built = '';
   #parts: Object3D[] = [];
@@ -60,7 +64,7 @@ export class EntityView {
   show({ id, transform, components = {} }: EntityInput): void {
     this.#unfollow();
     this.object.name = id;
-    this.#place({ ...authored, ...transform });
+    this.#place(transform ?? {});
     const { render, light, vehicle, destructible } = components;
     const body = shapeOf(components);
     const built = JSON.stringify([render, light, vehicle?.wheels, destructible, body]);
@@ -78,19 +82,23 @@ export class EntityView {
     if (structure && this.#intact) {
       this.#intact.visible = false;
       this.#structure = new StructureMesh(this.#context.sim, structure, runtime.physics);
+      this.#structure.name = id;
       this.#context.root.add(this.#structure);
     }
   }
 
   follow({ physics }: LevelRuntime, entity: Entity): void {
     const { object } = this;
-    const { body } = entity;
+    this.#body ??= entity.body;
+    const body = this.#body;
+    const slot = body === null ? -1 : physics.slotOf(body);
     this.#structure?.update();
-    if (body === null) {
+    if (body === null || slot < 0) {
+      this.#body = null;
       this.#place(entity.readTransform(this.#transform));
       return;
     }
-    placeObject(object, physics.presentedPoses, POSE_FLOATS * physics.slotOf(body));
+    placeObject(object, physics.presentedPoses, POSE_FLOATS * slot);
     const wheels = this.#wheels;
     if (wheels.length > 0 && physics.interpolatedWheelTransforms(body, this.#wheelPoses)) {
       inverse.copy(object.quaternion).invert();
@@ -102,6 +110,11 @@ export class EntityView {
     }
   }
 
+  /** Whether that child of the scene is part of this picture. */
+  owns(child: Object3D): boolean {
+    return child === this.object || child === this.#structure;
+  }
+
   dispose(): void {
     this.#unfollow();
     this.#lease?.release();
@@ -109,10 +122,10 @@ export class EntityView {
     this.object.removeFromParent();
   }
 
-  #place({ position, rotation, scale }: typeof authored): void {
-    this.object.position.fromArray(position);
+  #place({ position = ZERO, rotation = ZERO, scale = ONE }: Placing): void {
+    this.object.position.set(position[0], position[1], position[2]);
     this.object.rotation.set(rotation[0], rotation[1], rotation[2]);
-    this.object.scale.fromArray(scale);
+    this.object.scale.set(scale[0], scale[1], scale[2]);
   }
 
   #unfollow(): void {
@@ -120,6 +133,7 @@ export class EntityView {
       this.#built = '';
     }
     this.entity = undefined;
+    this.#body = null;
     this.#structure?.removeFromParent().dispose();
     this.#structure = undefined;
   }
@@ -143,7 +157,7 @@ export class EntityView {
     );
     // Only now, so that what both use is not freed in between.
     old?.release();
-    if (render?.asset) {
+    if (render && hasAsset(render)) {
       this.#context.load(render, (model) => {
         if (this.#lease === lease) {
           this.#setParts(this.#parts.map((part) => (part === shape ? withShadows(model) : part)));

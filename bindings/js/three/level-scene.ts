@@ -1,8 +1,9 @@
 import { Group, type Object3D } from 'three';
-import { mustBe } from '../core/check.js';
+import { checkObject, checkOptions, mustBe } from '../core/check.js';
 import type { EntityInput, Joysim, JsonObject, LevelInput, LevelRuntime } from '../index.js';
+import { checkKind, checkSim } from './checks.js';
 import { EntityView, type ViewContext } from './entity-view.js';
-import { isRecord } from './records.js';
+import { isRecord, numbersOf } from './records.js';
 
 /** Gives a new object for one entity's `render.asset`, or null if it has none to give. */
 export type AssetLoader = (
@@ -29,9 +30,8 @@ export class LevelScene extends Group {
 
   constructor(sim: Joysim, options: LevelSceneOptions = {}) {
     super();
-    if (typeof sim?.createChunkMeshData !== 'function') {
-      throw mustBe('sim', 'what loadJoysim gave', sim);
-    }
+    checkSim(sim);
+    checkSceneOptions(options);
     this.#context = {
       sim,
       root: this,
@@ -81,7 +81,7 @@ export class LevelScene extends Group {
     while (part && part.parent !== this) {
       part = part.parent;
     }
-    return part && this.objectOf(part.name) === part ? part.name : null;
+    return part && this.#views.get(part.name)?.owns(part) ? part.name : null;
   }
 
   /**
@@ -89,6 +89,7 @@ export class LevelScene extends Group {
    * It allocates only when entities have come or gone.
    */
   follow(runtime: LevelRuntime): void {
+    checkKind(runtime, 'a LevelRuntime', 'runtime');
     if (!this.#isFollowing(runtime)) {
       this.#attach(runtime);
     }
@@ -146,9 +147,30 @@ export class LevelScene extends Group {
   }
 }
 
+const OPTION_TYPES = { loadAsset: 'function', onAsset: 'function', drawBodies: 'boolean' };
+
+function checkSceneOptions(options: LevelSceneOptions): void {
+  checkOptions(options, OPTION_TYPES, 'options');
+  for (const [name, type] of Object.entries(OPTION_TYPES)) {
+    const value = options[name as keyof LevelSceneOptions];
+    if (![type, 'undefined'].includes(typeof value)) {
+      throw mustBe(name, `a ${type}`, value);
+    }
+  }
+}
+
 function checkEntity(entity: EntityInput, path: string): void {
   if (typeof entity?.id !== 'string') {
     throw mustBe(`${path}.id`, 'a string', entity?.id);
+  }
+  const { components = {}, transform = {} } = entity;
+  checkObject(components, `${path}.components`);
+  checkObject(transform, `${path}.transform`);
+  for (const part of ['position', 'rotation', 'scale'] as const) {
+    const value = transform[part];
+    if (value !== undefined && numbersOf(value as number[]).length !== 3) {
+      throw mustBe(`${path}.transform.${part}`, 'an array of three finite numbers', value);
+    }
   }
 }
 
@@ -157,12 +179,13 @@ async function load(
   { asset, parameters }: JsonObject,
   use: (model: Object3D) => void,
 ): Promise<void> {
-  const path = `${asset}`;
+  const path = asset as string;
   try {
     const model = await loadAsset?.(path, isRecord(parameters) ? parameters : {});
     if (!model) {
       return;
     }
+    checkKind(model, 'an Object3D', "loadAsset's result");
     use(model);
   } catch (error) {
     onAsset?.(path, error);

@@ -17,7 +17,7 @@ import {
   type Vec3,
 } from '../index.js';
 import type { Lease } from './pool.js';
-import { numberOr, recordsOf, vectorOr } from './records.js';
+import { numberOr, recordsOf, textOr, vectorOr } from './records.js';
 import { withShadows } from './shadows.js';
 import { plainMesh, solidOf } from './solids.js';
 import { chunkGeometryOf } from './structure.js';
@@ -41,14 +41,16 @@ function paint(lease: Lease, color: Vec3): MeshStandardMaterial {
   );
 }
 
+export const hasAsset = ({ asset }: JsonObject): boolean => textOr(asset, '') !== '';
+
 /** The record's plain shape; or, if it names none and gives no size, the body's. */
 export function shapeLook(lease: Lease, render: JsonObject, body?: JsonObject): Object3D {
-  const material = paint(lease, vectorOr(render.color, render.asset ? PLACEHOLDER : GREY));
+  const material = paint(lease, vectorOr(render.color, hasAsset(render) ? PLACEHOLDER : GREY));
   const look =
     body && !render.shape && !render.size
       ? solidOf(lease, body, material)
       : plainMesh(lease, render.shape, vectorOr(render.size, ONE), material);
-  look.name = render.asset ? 'placeholder' : 'shape';
+  look.name = hasAsset(render) ? 'placeholder' : 'shape';
   return withShadows(look);
 }
 
@@ -110,7 +112,7 @@ function chunksOf(sim: Joysim, record: JsonObject): ChunkDefinition[] {
         id: `${index}`,
         center: vectorOr(chunk.center, [0, 0, 0]),
         size: vectorOr(chunk.size, ONE),
-        material: `${chunk.material ?? record.material ?? 'masonry'}`,
+        material: textOr(chunk.material, textOr(record.material, 'masonry')),
         hitPoints: 1,
       }));
     case 'building':

@@ -1,13 +1,16 @@
-import { DynamicDrawUsage, type InstancedMesh, Matrix4, Object3D, Vector3 } from 'three';
+import { DynamicDrawUsage, type InstancedMesh, Matrix4, type Object3D, Sphere, Vector3 } from 'three';
 import { invalid, mustBe } from '../core/check.js';
 import { type Body, JoysimError, type PhysicsWorld } from '../index.js';
+import { checkBody } from '../physics/handles.js';
+import { checkKind } from './checks.js';
 
 export const POSE_FLOATS = 7;
 
 /** Gives the object the pose that starts at `at`, and leaves its scale. */
 export function placeObject(object: Object3D, poses: Float32Array, at: number): void {
-  object.position.fromArray(poses, at);
-  object.quaternion.fromArray(poses, at + 3);
+  // Not fromArray, which boxes each number once it has been given arrays of several kinds.
+  object.position.set(poses[at], poses[at + 1], poses[at + 2]);
+  object.quaternion.set(poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]);
 }
 
 /** Writes the matrix of the pose that starts at `at`, stretched by the scale that starts at `from`. */
@@ -39,10 +42,11 @@ export function placeInstance(
   matrix[to + 14] = poses[at + 2];
 }
 
-/** Instances go anywhere, so bounds that were computed once would cull them wrongly. */
+/** Instances go anywhere, so bounds that were computed once would hide them from cameras and rays. */
 export function prepareInstances(mesh: InstancedMesh): void {
   mesh.instanceMatrix.setUsage(DynamicDrawUsage);
   mesh.frustumCulled = false;
+  mesh.boundingSphere = new Sphere(new Vector3(), Number.POSITIVE_INFINITY);
 }
 
 const NO_SIZE = [0, 0, 0];
@@ -50,12 +54,6 @@ const NO_SIZE = [0, 0, 0];
 interface Binding {
   readonly target: Object3D | readonly Object3D[];
   update(): void;
-}
-
-function checkObject(value: unknown, path: string): void {
-  if (!(value instanceof Object3D)) {
-    throw mustBe(path, 'an Object3D', value);
-  }
 }
 
 /**
@@ -69,17 +67,15 @@ export class PoseSync {
   readonly #places = new Map<Binding['target'], number>();
 
   constructor(world: PhysicsWorld) {
-    if (typeof world?.slotOf !== 'function') {
-      throw mustBe('world', 'a PhysicsWorld', world);
-    }
+    checkKind(world, 'a PhysicsWorld', 'world');
     this.#world = world;
   }
 
   /** Takes over the object's position and quaternion, and returns it. */
   add<Type extends Object3D>(object: Type, body: Body): Type {
-    checkObject(object, 'object');
+    checkKind(object, 'an Object3D', 'object');
     const world = this.#world;
-    this.#checkBody(body, 'body');
+    this.#checkLive(body, 'body');
     let live = true;
     this.#bind(object, () => {
       const slot = world.slotOf(body);
@@ -98,11 +94,12 @@ export class PoseSync {
    * at each update, so it may change; the mesh draws as many of them as it has room for.
    */
   addInstances<Type extends InstancedMesh>(mesh: Type, bodies: readonly Body[]): Type {
-    if (!mesh?.isInstancedMesh) {
-      throw mustBe('mesh', 'an InstancedMesh', mesh);
-    }
+    checkKind(mesh, 'an InstancedMesh', 'mesh');
     if (!Array.isArray(bodies)) {
       throw mustBe('bodies', 'an array', bodies);
+    }
+    for (const [index, body] of bodies.entries()) {
+      checkBody(body, `bodies[${index}]`);
     }
     const world = this.#world;
     const room = mesh.instanceMatrix.count;
@@ -132,13 +129,16 @@ export class PoseSync {
   /** One object for each wheel of a vehicle, in order, with its axle along X. */
   addWheels(wheels: readonly Object3D[], vehicle: Body): void {
     const world = this.#world;
-    this.#checkBody(vehicle, 'vehicle');
+    this.#checkLive(vehicle, 'vehicle');
+    if (!world.isVehicle(vehicle)) {
+      throw invalid('vehicle', 'is a body without wheels');
+    }
     const count = world.wheelCount(vehicle);
     if (!Array.isArray(wheels) || wheels.length !== count) {
       throw invalid('wheels', `must be an array of the vehicle's ${count} wheels`);
     }
     for (const [index, wheel] of wheels.entries()) {
-      checkObject(wheel, `wheels[${index}]`);
+      checkKind(wheel, 'an Object3D', `wheels[${index}]`);
     }
     const poses = new Float32Array(POSE_FLOATS * count);
     this.#bind(wheels, () => {
@@ -172,7 +172,8 @@ export class PoseSync {
     }
   }
 
-  #checkBody(body: Body, path: string): void {
+  #checkLive(body: Body, path: string): void {
+    checkBody(body, path);
     if (!this.#world.containsBody(body)) {
       throw new JoysimError('unknown-handle', `${path} is not a live body of this world`, path);
     }

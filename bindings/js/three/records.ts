@@ -11,6 +11,9 @@ export const isRecord = (value: Value): value is JsonObject =>
 export const numberOr = (value: Value, fallback: number): number =>
   isNumber(value) ? value : fallback;
 
+export const textOr = (value: Value, fallback: string): string =>
+  typeof value === 'string' ? value : fallback;
+
 export const numbersOf = (value: Value): number[] =>
   Array.isArray(value) && value.every(isNumber) ? value : [];
 

@@ -10,7 +10,9 @@ import {
   ShaderMaterial,
   Vector3,
 } from 'three';
+import { checkOptions, mustBe } from '../core/check.js';
 import type { EnvironmentFrame } from '../index.js';
+import { checkKind } from './checks.js';
 
 export interface SkyOptions {
   /** Metres from the focus within which shadows fall. Default 30. */
@@ -20,6 +22,8 @@ export interface SkyOptions {
   /** The skylight's intensity never falls below this, so that a night can be seen. Default 0.2. */
   minimumSkylight?: number;
 }
+
+const LEAST_OPTIONS = { shadowRadius: 0.01, shadowMapSize: 1, minimumSkylight: 0 };
 
 const DAY = { zenith: new Color(0x3f7fd0), horizon: new Color(0xc9dff2) };
 const NIGHT = { zenith: new Color(0x060a18), horizon: new Color(0x18223c) };
@@ -48,6 +52,16 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
+function checkSkyOptions(options: SkyOptions): void {
+  checkOptions(options, LEAST_OPTIONS, 'options');
+  for (const [name, least] of Object.entries(LEAST_OPTIONS)) {
+    const value = options[name as keyof SkyOptions];
+    if (value !== undefined && !(Number.isFinite(value) && value >= least)) {
+      throw mustBe(name, `a finite number of at least ${least}`, value);
+    }
+  }
+}
+
 /** The sun, the moon, the sky and their light, from an environment's frame. For WebGLRenderer. */
 export class Sky extends Group {
   /** The sun by day and the moon by night. */
@@ -75,8 +89,10 @@ export class Sky extends Group {
   readonly #radius: number;
   readonly #minimumSkylight: number;
 
-  constructor({ shadowRadius = 30, shadowMapSize = 2048, minimumSkylight = 0.2 }: SkyOptions = {}) {
+  constructor(options: SkyOptions = {}) {
     super();
+    checkSkyOptions(options);
+    const { shadowRadius = 30, shadowMapSize = 2048, minimumSkylight = 0.2 } = options;
     this.#radius = shadowRadius;
     this.#minimumSkylight = minimumSkylight;
     const { shadow } = this.light;
@@ -95,6 +111,8 @@ export class Sky extends Group {
 
   /** Shadows are cast around `focus`. It allocates nothing. */
   update(frame: EnvironmentFrame, focus: Vector3 = ORIGIN): void {
+    checkKind(frame, "an environment's frame", 'frame');
+    checkKind(focus, 'a Vector3', 'focus');
     const { primaryLight, skylight } = frame;
     const { light } = this;
     light.color.fromArray(primaryLight.color);

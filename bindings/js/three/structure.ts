@@ -9,6 +9,7 @@ import {
 } from 'three';
 import type { ChunkBody, ChunkStructure, Joysim, PhysicsWorld } from '../index.js';
 import { geometryOf } from './buffers.js';
+import { checkKind, checkSim } from './checks.js';
 import { POSE_FLOATS, placeInstance, prepareInstances } from './poses.js';
 import { withShadows } from './shadows.js';
 
@@ -49,6 +50,11 @@ export class StructureMesh extends Group {
 
   constructor(sim: Joysim, structure: ChunkStructure, world?: PhysicsWorld) {
     super();
+    checkSim(sim);
+    checkKind(structure, 'a ChunkStructure', 'structure');
+    if (world !== undefined) {
+      checkKind(world, 'a PhysicsWorld', 'world');
+    }
     this.#sim = sim;
     this.#structure = structure;
     this.#world = world;

@@ -1,6 +1,7 @@
 import { Group, type Material, Mesh, Vector3 } from 'three';
 import type { SelectedTile, TerrainSurface, TileSelectionOptions } from '../index.js';
 import { geometryOf } from './buffers.js';
+import { checkKind } from './checks.js';
 import { withShadows } from './shadows.js';
 
 interface DrawnTile extends SelectedTile {
@@ -28,6 +29,8 @@ export class TerrainMesh extends Group {
   /** The material stays yours to dispose. */
   constructor(surface: TerrainSurface, material: Material) {
     super();
+    checkKind(surface, 'a TerrainSurface', 'surface');
+    checkKind(material, 'a Material', 'material');
     this.#surface = surface;
     this.#material = material;
   }
@@ -37,6 +40,7 @@ export class TerrainMesh extends Group {
    * it after a restore too, before the next crater: revisions are used again.
    */
   update(viewer: Vector3, options?: TileSelectionOptions): void {
+    checkKind(viewer, 'a Vector3', 'viewer');
     const from = this.#viewer.subVectors(viewer, this.position);
     const selected = this.#surface.selectTiles(from, options, this.#selected);
     let same = selected.length === this.#drawn.length;

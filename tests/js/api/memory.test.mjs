@@ -4,29 +4,15 @@ import { loadJoysim } from 'joysim';
 import {
   addCar,
   addGround,
-  allocatedBytes,
   assertNear,
   collectGarbage,
   collectUntil,
+  steadyBytesPerCall,
   UNDAMPED,
 } from '../support.mjs';
 
 const VIEWS = ['poses', 'presentedPoses', 'slotKeys'];
 const onGrid = (i) => [2 * (i % 250), 1, 2 * Math.floor(i / 250)];
-
-/** V8 boxes numbers until it has optimised a function, so this is the least of several rounds. */
-function steadyBytesPerCall(call, calls, enough) {
-  let least = Number.POSITIVE_INFINITY;
-  for (let round = 0; round < 30 && least >= enough; round++) {
-    const bytes = allocatedBytes(() => {
-      for (let i = 0; i < calls; i++) {
-        call();
-      }
-    });
-    least = Math.min(least, bytes / calls);
-  }
-  return least;
-}
 
 test('memory is flat while 100 bodies come and go in each of 10,000 steps', async () => {
   const sim = await loadJoysim();
