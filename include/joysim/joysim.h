@@ -2,6 +2,10 @@
 #ifndef JOYSIM_JOYSIM_H
 #define JOYSIM_JOYSIM_H
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #include "joysim/backend.h"
 #include "joysim/base.h"
 #include "joysim/body.h"
@@ -36,5 +40,9 @@
 #include "joysim/terrain_colliders.h"
 #include "joysim/vehicle.h"
 #include "joysim/world.h"
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,5 +1,5 @@
 # Formatting, static analysis and the project's own rules.
-C_FILES := $(shell find include src tests -name '*.[ch]' | sort)
+C_FILES := $(shell find include src tests examples -name node_modules -prune -o -name '*.[ch]' -print | sort)
 TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.passed,$(filter-out src/host/wasm/%,$(filter %.c,$(C_FILES))))
 
 # A file is checked again when it or a header that it includes changes.

@@ -1,4 +1,4 @@
-// Next with no config file: in the browser, and in a server component.
+// Next with no setting for joysim: in the browser, and in a server component.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { skip } from '../js/browser.mjs';

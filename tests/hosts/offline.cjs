@@ -1,9 +1,9 @@
-// Preloaded into every tool, since `next dev` asks the registry for a newer version of itself.
+// Preloaded into every tool. `next dev` looks for a newer version of itself, and has no switch for it.
 const { fetch } = globalThis;
 globalThis.fetch = async (resource, options) => {
-  const { hostname } = new URL(resource.url ?? resource);
-  if (!['127.0.0.1', 'localhost', ''].includes(hostname)) {
-    throw new TypeError(`the tests stay on this machine, so ${hostname} is not asked`);
+  const url = String(resource.url ?? resource);
+  if (/^https?:/i.test(url)) {
+    throw new TypeError(`the tools under test make no requests, so ${url} is not asked`);
   }
   return fetch(resource, options);
 };

@@ -58,8 +58,8 @@ function cannotLoad(cause: unknown, from = ''): JoysimError {
 }
 
 async function compile(wasm: unknown): Promise<WebAssembly.Module> {
-  if (typeof wasm === 'string' || wasm instanceof URL) {
-    return compileOnce(wasm).catch((cause) => {
+  if (typeof wasm === 'string' || kindOf(wasm) === 'URL') {
+    return compileOnce(wasm as string | URL).catch((cause) => {
       throw cannotLoad(cause, /^data:/i.test(String(wasm)) ? '' : ` from ${wasm}`);
     });
   }

@@ -10,8 +10,12 @@ import { loadJoysim } from 'joysim';
 import { fromRoot } from '../support.mjs';
 import { dropBall } from './drop.js';
 
-export const run = (command, args, cwd) =>
-  execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+process.env.npm_config_update_notifier = 'false';
+
+export function run(command, args, cwd, variables) {
+  const env = { ...process.env, ...variables };
+  return execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+}
 
 /** Makes an empty folder a project that has the package and drop.js. Gives the tarball's path. */
 export function installTarball(folder) {
