@@ -202,6 +202,7 @@ export class Joysim {
     return createRandom(this.#heap, seed);
   }
 
+  /** A clock for the sun, the sky and the wind. */
   createEnvironment(options: EnvironmentOptions = {}): Environment {
     return createEnvironment(this.#heap, options);
   }
@@ -211,6 +212,7 @@ export class Joysim {
     return loadEnvironment(this.#heap, saved);
   }
 
+  /** Rigid bodies, in metres, kilograms and seconds, with Y up. */
   createPhysicsWorld(options: PhysicsWorldOptions = {}): PhysicsWorld {
     return createPhysicsWorld(this.#heap, options);
   }
@@ -320,10 +322,12 @@ export class Joysim {
     return loadStateful(this.#heap, saved, this.#heap.c.joy_terrain_load, TerrainSurface);
   }
 
+  /** They make no bodies until their first `sync` with a world and a surface. */
   createTerrainColliders(options: TerrainColliderOptions = {}): TerrainColliders {
     return createColliders(this.#heap, options);
   }
 
+  /** Discs in a plane, in any units. It is apart from every PhysicsWorld. */
   createParticleWorld(options: ParticleWorldOptions = {}): ParticleWorld {
     return createParticleWorld(this.#heap, options);
   }
@@ -345,6 +349,7 @@ export class Joysim {
     );
   }
 
+  /** The schemas by which an editor shows, checks and creates components. */
   createComponentCatalog(options: ComponentCatalogOptions = {}): ComponentCatalog {
     return new ComponentCatalog(this.#heap, options);
   }

@@ -1,4 +1,4 @@
-// Hashes, checkpoints and saves of an environment. docs/environment.md gives the stored bytes.
+// Hashes, checkpoints and saves of an environment. docs/save-format.md gives the stored bytes.
 #include "core/state_save.h"
 #include "environment/environment.h"
 

@@ -27,6 +27,7 @@ export class ParticleCanvas {
     }
   }
 
+  /** The part of the world that is shown. */
   get view(): ParticleBounds {
     return [...this.#viewport.view];
   }

@@ -5,6 +5,7 @@ import { type FrameLoop, type FrameLoopOptions, PhaseRunner } from './loop.js';
 export interface HeadlessFrameLoop extends FrameLoop {
   /** Runs one frame, this long after the last. It does nothing once the loop has stopped. */
   frame(secondsSinceLast: number): void;
+  /** `code` is that of a KeyboardEvent, such as 'KeyW'. */
   press(code: string): void;
   release(code: string): void;
   /** The window loses focus. */

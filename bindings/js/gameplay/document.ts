@@ -125,6 +125,7 @@ export class LevelDocument {
     return this.#owner.heap.c.joy_document_is_dirty(this.#owner.pointer) !== 0;
   }
 
+  /** Makes the level as it is now the one that `dirty` compares with. */
   markSaved(): void {
     this.#owner.heap.c.joy_document_mark_saved(this.#owner.pointer);
   }
@@ -246,6 +247,7 @@ export class LevelDocument {
     return this.#change((heap, document) => heap.c.joy_document_undo(document));
   }
 
+  /** False if there is nothing to redo. */
   redo(): boolean {
     return this.#change((heap, document) => heap.c.joy_document_redo(document));
   }

@@ -110,6 +110,7 @@ export class ComponentCatalog {
     }
   }
 
+  /** A copy, or null for an unknown type. */
   get(type: string): ComponentSchema | null {
     checkString(type, 'type');
     return this.#ask((heap, catalog) =>

@@ -133,6 +133,7 @@ export class ParticleThings extends ParticleTime {
     );
   }
 
+  /** Gives its handle. For many, `addParticles` is quicker. */
   addParticle(options: ParticleOptions): number {
     const { c } = this.heap;
     this.#submit(
@@ -165,6 +166,7 @@ export class ParticleThings extends ParticleTime {
     );
   }
 
+  /** A copy, or null if it is gone. */
   particleState(particle: number): ParticleState | null {
     const { heap } = this;
     const at = heap.result;
@@ -223,6 +225,7 @@ export class ParticleThings extends ParticleTime {
     );
   }
 
+  /** A copy, or null if it is gone or has broken. */
   linkState(link: number): LinkState | null {
     const { heap } = this;
     const at = heap.result;
@@ -265,6 +268,7 @@ export class ParticleThings extends ParticleTime {
     });
   }
 
+  /** Its particles stay. */
   removeRigidGroup(group: number): boolean {
     return this.#remove(GROUP, group, 'group');
   }
@@ -327,6 +331,7 @@ export class ParticleThings extends ParticleTime {
     return this.heap.c.joy_particles_count(this.pointer, PARTICLE);
   }
 
+  /** It looks at every link. */
   get linkCount(): number {
     return this.heap.c.joy_particles_count(this.pointer, LINK);
   }

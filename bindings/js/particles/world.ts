@@ -68,6 +68,7 @@ export class ParticleWorld extends ParticleThings {
     );
   }
 
+  /** A side without a limit is infinite. */
   get bounds(): ParticleBounds {
     const at = JoyParticleWorldOptions.bounds;
     return [

@@ -62,11 +62,13 @@ export class SdfShape extends Shape {
     }
   }
 
+  /** At scale 1. */
   get localBounds(): { min: Vec3; max: Vec3 } {
     const { vector } = this.#facts();
     return { min: vector(JoySdfFacts.min), max: vector(JoySdfFacts.max) };
   }
 
+  /** In the shape's own space, at scale 1. */
   get centerOfMass(): Vec3 {
     return this.#facts().vector(JoySdfFacts.center_of_mass);
   }

@@ -110,6 +110,7 @@ export class WorldBodies extends WorldTime {
     return bodyOrNull(this.heap.c.joy_world_find_body(this.pointer, checkNumber(key, 'key')));
   }
 
+  /** Null if it has none, or is gone. */
   bodyKey(body: Body): number | null {
     return keyOrNull(this.heap.c.joy_world_body_key(this.pointer, checkBody(body)));
   }

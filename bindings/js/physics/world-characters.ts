@@ -37,6 +37,7 @@ export class WorldCharacters extends WorldVehicles {
     }
   }
 
+  /** Changes what is given, from the next fixed step on. */
   setCharacterInput(character: Body, input: CharacterInput): void {
     const { heap } = this;
     const { top } = heap;

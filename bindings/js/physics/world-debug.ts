@@ -85,6 +85,7 @@ export class WorldDebug extends WorldBackend {
   readonly #colors = new View<Float32Array>(Float32Array);
   #lines: DebugLines | undefined;
 
+  /** Counts and times of the last fixed step. The first read turns the timing on. */
   get statistics(): WorldStatistics {
     const { heap, pointer, bodyCount, awakeBodyCount } = this;
     heap.c.joy_wasm_time_steps(pointer);

@@ -28,6 +28,7 @@ export interface JointState {
 
 /** The joints of a PhysicsWorld. */
 export class WorldJoints extends WorldEvents {
+  /** An option that the type has no use for is refused. The joint ends with either body. */
   createJoint(options: JointOptions): Joint {
     const { heap } = this;
     const { top } = heap;
@@ -116,6 +117,7 @@ export class WorldJoints extends WorldEvents {
     return joint === 0 ? null : (joint as Joint);
   }
 
+  /** Null if it has none, or is gone. */
   jointKey(joint: Joint): number | null {
     return keyOrNull(this.heap.c.joy_world_joint_key(this.pointer, checkJoint(joint)));
   }

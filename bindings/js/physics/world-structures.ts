@@ -113,6 +113,7 @@ export class WorldStructures extends WorldTerrain {
     }
   }
 
+  /** The attached structure that was given this `key`. */
   findStructure(key: number): ChunkStructure | null {
     const { heap } = this;
     const found = heap.c.joy_world_find_structure(this.pointer, checkNumber(key, 'key'));

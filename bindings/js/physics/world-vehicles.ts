@@ -69,6 +69,7 @@ export class WorldVehicles extends WorldJoints {
     this.check(c.joy_world_set_vehicle_input(this.pointer, vehicle, result));
   }
 
+  /** Null if the body is no vehicle. */
   vehicleTuning(vehicle: Body): VehicleTuning | null {
     const { heap } = this;
     return heap.c.joy_world_vehicle_tuning(this.pointer, checkBody(vehicle, 'vehicle'), heap.result)
@@ -105,6 +106,7 @@ export class WorldVehicles extends WorldJoints {
     return this.heap.c.joy_world_vehicle_speed(this.pointer, checkBody(vehicle, 'vehicle'));
   }
 
+  /** 0 if the body is no vehicle. */
   wheelCount(vehicle: Body): number {
     return this.heap.c.joy_world_wheel_count(this.pointer, checkBody(vehicle, 'vehicle'));
   }

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import { loadJoysim } from 'joysim';
-import { assertFails, assertRefused, fromRoot } from '../support.mjs';
+import { assertFails, assertRefused } from '../support.mjs';
 
 const sim = await loadJoysim();
 
@@ -181,13 +180,4 @@ test("the mesh follows its world's rewinding, and the growth of memory", () => {
   sim.createChunkMeshData(sim.createWallChunks({ size: [200, 100, 1] }));
   assert.equal(positions.length, 0);
   assert.deepEqual(wall.mesh.positions, whole);
-});
-
-test('the examples of the manual log what they say', () => {
-  const page = readFileSync(fromRoot('docs/destruction.md'), 'utf8');
-  const [, code] = page.match(/^```js\n(.*?)^```/ms);
-  const logged = [];
-  new Function('sim', 'console', code)(sim, { log: (...values) => logged.push(values.join(' ')) });
-  const promised = [...code.matchAll(/console\.log.*; \/\/ (.*)/g)].map(([, text]) => text);
-  assert.deepEqual(logged, promised);
 });

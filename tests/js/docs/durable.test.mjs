@@ -1,32 +1,19 @@
-// Runs the examples of docs/durable.md as one program, and reads what they stored as
-// docs/save-format.md describes it.
+// Reads what the samples of docs/durable.md store, as that page and docs/save-format.md describe it.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, before, test } from 'node:test';
+import { after, test } from 'node:test';
 import Database from 'better-sqlite3';
 import { loadJoysim } from 'joysim';
-import { assertNear, fromRoot } from '../support.mjs';
+import { assertNear } from '../support.mjs';
+import { textOf } from './pages.mjs';
+import { scratchFolder } from './running.mjs';
+import { runInNode, writeScripts } from './scripts.mjs';
 
-const AsyncFunction = (async () => {}).constructor;
-const page = readFileSync(fromRoot('docs/durable.md'), 'utf8');
-const code = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(([, example]) => example).join('');
-const folder = mkdtempSync(join(tmpdir(), 'joysim-docs-'));
-const logged = [];
-let database;
-
-before(async () => {
-  process.chdir(folder);
-  const body = code.replace(/^import (.*) from (.*);/gm, 'const $1 = await load($2);');
-  const log = (...values) => logged.push(values.join(' '));
-  await new AsyncFunction('load', 'console', body)((name) => import(name), { log });
-  database = new Database('game.db');
-});
-after(() => {
-  database?.close();
-  rmSync(folder, { recursive: true });
-});
+const page = textOf('docs/durable.md');
+const [script] = writeScripts('docs/durable.md', scratchFolder());
+await runInNode(script);
+const database = new Database(join(script.folder, 'game.db'));
+after(() => database.close());
 
 function sectionsOf(frame) {
   assert.deepEqual([frame.readUInt32LE(8), frame.readUInt32LE(12)], [1, frame.length]);
@@ -39,12 +26,6 @@ function sectionsOf(frame) {
 }
 
 const column = (query) => database.prepare(query).pluck().all();
-
-test('the examples log what they say', () => {
-  const promised = [...code.matchAll(/console\.log.*; \/\/ (.*)/g)].map(([, text]) => text);
-  assert.equal(promised.length, 6);
-  assert.deepEqual(logged, promised);
-});
 
 test('the page names every table and column', () => {
   for (const table of column("SELECT name FROM sqlite_schema WHERE name LIKE 'joysim%'")) {

@@ -1,20 +1,13 @@
 // Runs the netcode of docs/rollback.md, as it stands on the page, over a simulated network.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import test from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { loadJoysim } from 'joysim';
-import { fromRoot } from '../support.mjs';
+import { scratchFolder } from './running.mjs';
+import { writeScripts } from './scripts.mjs';
 
-const folder = mkdtempSync(join(tmpdir(), 'joysim-docs-'));
-after(() => rmSync(folder, { recursive: true }));
-writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-const page = readFileSync(fromRoot('docs/rollback.md'), 'utf8');
-for (const [, name, code] of page.matchAll(/^```js\n\/\/ (\w+\.js)\n(.*?)^```/gms)) {
-  writeFileSync(join(folder, name), code);
-}
+const [{ folder }] = writeScripts('docs/rollback.md', scratchFolder());
 const { applyInputs, createWorld } = await import(pathToFileURL(join(folder, 'game.js')));
 const { Session } = await import(pathToFileURL(join(folder, 'session.js')));
 

@@ -20,6 +20,7 @@ export class Controller {
     this.#sampler = sampler;
   }
 
+  /** The entity that it controls. */
   get possessed(): Entity | null {
     const host = this.#host;
     const handle = host.heap.c.joy_entity_world_possessed(host.pointer, this.id);

@@ -64,6 +64,7 @@ export class Entity {
     this.#setText(JoyEntityText.JOY_ENTITY_TYPE, type, 'type');
   }
 
+  /** A copy that passes edits on to the entity. It does not follow later changes. */
   get tags(): string[] {
     return this.#json(JoyEntityText.JOY_ENTITY_TAGS, 'tags');
   }
