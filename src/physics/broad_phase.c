@@ -193,6 +193,37 @@ uint32_t joy_find_fixed_bodies(JoyWorld *world, Aabb box) {
     return count;
 }
 
+uint32_t joy_find_moving_bodies(JoyWorld *world, Aabb box) {
+    uint32_t *found = world->found.items;
+    uint32_t count = joy_tree_overlaps(&world->moving_tree, box, found);
+    for (uint32_t i = 0; i < count; i++) {
+        found[i] = world->motions.items[found[i]].slot;
+    }
+    return count;
+}
+
+// A mesh or a compound may be the room that the crowd is in.
+static bool is_scenery(const Body *body) {
+    return body->kind != BODY_DYNAMIC && (is_plane(body) || body->shape.type > SHAPE_HULL);
+}
+
+uint32_t joy_drop_crowd(JoyWorld *world, uint32_t count, JoyVec3 point) {
+    if (count <= MAX_BODIES_AT_A_POINT) {
+        return count;
+    }
+    uint32_t *found = world->found.items;
+    uint32_t apart = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = found[i];
+        const Body *body = &world->bodies.items[slot];
+        if (is_scenery(body) || !aabb_contains(listed_box(world, body), (Aabb){point, point})) {
+            found[i] = found[apart];
+            found[apart++] = slot;
+        }
+    }
+    return count - apart > MAX_BODIES_AT_A_POINT ? apart : count;
+}
+
 // A body that searched earlier in this step, and was not cut short, has made its pairs already.
 static uint32_t find_moving(JoyWorld *world, uint32_t index) {
     uint32_t *found = world->found.items;

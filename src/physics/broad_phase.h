@@ -25,6 +25,13 @@ bool joy_boxes_meet(const JoyWorld *world, const Body *a, const Body *b);
 // Writes the slots of the fixed bodies near a box into world->found, and returns how many.
 uint32_t joy_find_fixed_bodies(JoyWorld *world, Aabb box);
 
+// The same for the moving bodies. Their tree must be settled.
+uint32_t joy_find_moving_bodies(JoyWorld *world, Aabb box);
+
+// If the slots in world->found hold a crowd at this point, drops it. Returns how many are left, in
+// any order.
+uint32_t joy_drop_crowd(JoyWorld *world, uint32_t count, JoyVec3 point);
+
 // Wakes a body that has just changed, and whatever it could hold up or push.
 void joy_disturb_neighbours(JoyWorld *world, const Body *body);
 

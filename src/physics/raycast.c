@@ -62,13 +62,19 @@ JOY_INLINE void try_body(RaySearch *search, uint32_t slot, float box_entry) {
     }
 }
 
-// `motions` turns the moving tree's ids into slots.
-JOY_NOINLINE void search_tree(RaySearch *search, const Tree *tree, const Motion *motions) {
+// `motions` turns the moving tree's ids into slots. False for a wheel in a crowd of those. Every
+// box that holds the origin is entered at 0, whatever has been hit, so their count is a sure one.
+JOY_NOINLINE bool search_tree(RaySearch *search, const Tree *tree, const Motion *motions) {
     TreeRayStop stack[TREE_STACK_SIZE];
     TreeRayWalk walk = tree_ray_begin(tree, &search->ray, stack);
+    uint32_t room = motions && search->chassis ? MAX_BODIES_AT_A_POINT : UINT32_MAX;
     for (TreeRayStop leaf; tree_ray_next(&walk, stack, search->winner.rank, &leaf);) {
+        if (leaf.entry == 0.0f && room-- == 0) {
+            return false;
+        }
         try_body(search, motions ? motions[leaf.child].slot : leaf.child, leaf.entry);
     }
+    return true;
 }
 
 JOY_INLINE void begin_search(RaySearch *search, JoyWorld *world, const JoyQueryOptions *options) {
@@ -93,7 +99,10 @@ static const Body *follow_ray(RaySearch *search) {
         search_tree(search, &world->fixed_tree, NULL);
     }
     if (world->moving_tree.counts.leaves > 0) {
-        search_tree(search, &world->moving_tree, world->motions.items);
+        Winner fixed = search->winner;
+        if (!search_tree(search, &world->moving_tree, world->motions.items)) {
+            search->winner = fixed;
+        }
     }
     return search->winner.body;
 }

@@ -119,12 +119,7 @@ static bool search_along_detour(JoyWorld *world, const Body *body) {
     if (!joy_add_sensor_pairs(world, slot_of(world, body), joy_find_fixed_bodies(world, box))) {
         return false;
     }
-    uint32_t *found = world->found.items;
-    uint32_t count = joy_tree_overlaps(&world->moving_tree, box, found);
-    for (uint32_t i = 0; i < count; i++) {
-        found[i] = world->motions.items[found[i]].slot;
-    }
-    return joy_add_sensor_pairs(world, slot_of(world, body), count);
+    return joy_add_sensor_pairs(world, slot_of(world, body), joy_find_moving_bodies(world, box));
 }
 
 static bool search_for_strays(JoyWorld *world) {
@@ -132,7 +127,8 @@ static bool search_for_strays(JoyWorld *world) {
          rank++) {
         const Body *body =
             &world->bodies.items[world->motions.items[world->motion_order.items[rank]].slot];
-        if (has_strayed(world, body) && !search_along_detour(world, body)) {
+        if (has_strayed(world, body) && room_for_pairs(world) > 0 &&
+            !search_along_detour(world, body)) {
             return false;
         }
     }

@@ -51,6 +51,11 @@ static const float FIXED_BOX_MARGIN = 1e-3f;
 // With no limit given, pairs of moving bodies are capped at this many a body. A dense heap has 8.
 enum { PAIRS_PER_BODY = 16, MIN_PAIR_LIMIT = 1 << 16, MAX_PAIR_LIMIT = 1 << 26 };
 
+// More bodies than this with one point in all their boxes are a crowd. Sweeps, characters and
+// wheels that start there pass through it, since trying each against each would take minutes a
+// step.
+enum { MAX_BODIES_AT_A_POINT = 256 };
+
 // Contacts are springs of this frequency and damping ratio. Against something that cannot move they
 // are twice as stiff. Above this share of the substep rate a spring is unstable.
 static const float CONTACT_HERTZ = 45.0f;

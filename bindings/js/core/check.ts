@@ -102,6 +102,11 @@ export function checkBoolean(value: unknown, path: string): boolean {
   return value;
 }
 
+/** Unlike `every`, this looks at holes, and so ends at the first of billions. */
+export function isArrayOf(value: unknown, type: 'string' | 'function'): boolean {
+  return Array.isArray(value) && value.findIndex((item) => typeof item !== type) < 0;
+}
+
 export function checkString(value: unknown, path: string): string {
   if (typeof value !== 'string') {
     throw mustBe(path, 'a string', value);
@@ -145,6 +150,18 @@ export function isTypedArray<Kind extends keyof TypedArrays>(
   return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === kind;
 }
 
+/** A view whose buffer has been replaced or transferred looks empty, and throws when it is read. */
+export function checkAttached<Value>(value: Value, path: string): Value {
+  if (ArrayBuffer.isView(value) && value.buffer.byteLength === 0) {
+    try {
+      new DataView(value.buffer);
+    } catch {
+      throw invalid(path, 'is a view of memory that has moved; get it again, or keep a copy');
+    }
+  }
+  return value;
+}
+
 export function checkTypedArray<Kind extends keyof TypedArrays>(
   value: unknown,
   kind: Kind,
@@ -158,7 +175,7 @@ export function checkTypedArray<Kind extends keyof TypedArrays>(
       value,
     );
   }
-  return value;
+  return value.length > 0 ? value : checkAttached(value, path);
 }
 
 export function checkObject(value: unknown, path: string): asserts value is object {

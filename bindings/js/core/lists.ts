@@ -1,6 +1,6 @@
 // Long lists of numbers, on their way into memory.
 import type { Pointer } from '../abi.generated.js';
-import { checkLimit, describe, invalid, isTypedArray, mustBe } from './check.js';
+import { checkAttached, checkLimit, describe, invalid, isTypedArray, mustBe } from './check.js';
 import type { Heap } from './heap.js';
 
 const WORD_BYTES = 4;
@@ -20,7 +20,7 @@ export function takeList(heap: Heap, value: unknown, most: number, path: string)
     throw mustBe(path, 'an array or a typed array', value);
   }
   checkLimit(length, most, path);
-  return { values: heap.outside(values), length, path };
+  return { values: heap.outside(checkAttached(values, path)), length, path };
 }
 
 function badItem(path: string, rule: string, item: unknown, index: number): Error {

@@ -155,6 +155,9 @@ export function fillOut(heap: Heap, at: Pointer, size: 3 | 4, out: unknown): obj
   if (length < size && !Array.isArray(target)) {
     throw mustBe('out', `long enough for ${size} numbers`, out);
   }
+  if (typeof target[0] === 'bigint' && ArrayBuffer.isView(target)) {
+    throw mustBe('out', 'able to hold numbers', out);
+  }
   heap.checkWritable(target, 'out');
   target[0] = x;
   target[1] = y;

@@ -174,14 +174,12 @@ export class ChunkStructure extends StatefulObject {
 
   /** Deals the queued damage, and removes what it destroys and what is left with no support. */
   commit(): ChunkChangeSet {
-    const { heap, pointer } = this.owner;
-    return this.#changes(heap.c.joy_structure_commit(pointer, heap.result));
+    return this.#change(this.owner.heap.c.joy_structure_commit);
   }
 
   /** Empties the queue and mends every chunk. */
   reset(): ChunkChangeSet {
-    const { heap, pointer } = this.owner;
-    return this.#changes(heap.c.joy_structure_reset(pointer, heap.result));
+    return this.#change(this.owner.heap.c.joy_structure_reset);
   }
 
   /**
@@ -262,14 +260,22 @@ export class ChunkStructure extends StatefulObject {
     });
   }
 
-  #changes(status: JoyStatus): ChunkChangeSet {
-    this.check(status);
-    const { heap } = this.owner;
+  /** The room for reading the changes comes first, so that nothing fails once they are made. */
+  #change(run: (structure: Pointer, changes: Pointer) => JoyStatus): ChunkChangeSet {
+    const { heap, pointer } = this.owner;
+    const { top } = heap;
     const word = (offset: number): number => heap.i32[(heap.result + offset) >>> 2];
-    const first = word(JoyChunkChanges.removed) >>> 2;
     const removed: Chunk[] = [];
-    for (let i = 0, count = word(JoyChunkChanges.removed_count); i < count; i++) {
-      removed.push(this.#copyAt(heap.i32[first + i]));
+    try {
+      const at = heap.reserve(JoyChunkDefinition.SIZE);
+      this.check(run(pointer, heap.result));
+      const first = word(JoyChunkChanges.removed) >>> 2;
+      for (let i = 0, count = word(JoyChunkChanges.removed_count); i < count; i++) {
+        heap.c.joy_structure_definition(pointer, heap.i32[first + i], at);
+        removed.push(readDefinition(heap, at));
+      }
+    } finally {
+      heap.release(top);
     }
     return {
       revision: heap.f64[(heap.result + JoyChunkChanges.revision) >>> 3],

@@ -1,5 +1,5 @@
 // The game's side of the worlds that have a level.
-import { checkOptions, mustBe } from '../core/check.js';
+import { checkOptions, isArrayOf, mustBe } from '../core/check.js';
 import type { Joysim, LevelRuntime, LevelRuntimeOptions, System } from '../index.js';
 import { within } from './definition.js';
 
@@ -20,7 +20,7 @@ const OPTION_NAMES = {
 export function checkRuntimeOptions(sim: Joysim, given: DurableRuntimeOptions): void {
   checkOptions(given, OPTION_NAMES, 'runtime', 'runtime.');
   const { systems = [], ...options } = given;
-  if (!Array.isArray(systems) || [...systems].some((make) => typeof make !== 'function')) {
+  if (!isArrayOf(systems, 'function')) {
     throw mustBe('runtime.systems', 'an array of functions', systems);
   }
   if (Object.keys(options).length > 0) {

@@ -1,5 +1,5 @@
 // What the page's loop and the headless one share: the clock, the phases and their errors.
-import { checkOptions, mustBe } from '../core/check.js';
+import { checkOptions, isArrayOf, mustBe } from '../core/check.js';
 import { KeyState, type Keys } from './keys.js';
 
 /** One object serves every frame, so copy what you keep. */
@@ -50,7 +50,7 @@ function checkLoopOptions(options: FrameLoopOptions): void {
     }
   }
   const { captureKeys = [] } = options;
-  if (!Array.isArray(captureKeys) || captureKeys.some((code) => typeof code !== 'string')) {
+  if (!isArrayOf(captureKeys, 'string')) {
     throw mustBe('captureKeys', 'an array of key codes', captureKeys);
   }
 }

@@ -36,7 +36,9 @@ export function withAssets(heap: Heap, read: AssetReader, call: () => JoyStatus)
   readings.push(reading);
   try {
     if (call() !== JoyStatus.JOY_OK) {
-      throw Object.assign(heap.errorAt(heap.error), reading.failure);
+      const cause = reading.failure?.cause;
+      const isOutOfMemory = cause instanceof JoysimError && cause.code === 'out-of-memory';
+      throw isOutOfMemory ? cause : Object.assign(heap.errorAt(heap.error), reading.failure);
     }
   } finally {
     readings.pop();

@@ -1,5 +1,5 @@
-import { JoyPathStep, JoyStatus, type Pointer } from '../abi.generated.js';
-import { checkCount, checkString, invalid, mustBe } from '../core/check.js';
+import { JOY_JSON_MAX_DEPTH, JoyPathStep, JoyStatus, type Pointer } from '../abi.generated.js';
+import { checkCount, checkLimit, checkString, invalid, mustBe } from '../core/check.js';
 import { JoysimError } from '../core/error.js';
 import { type Heap, survivesAsCString } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
@@ -177,6 +177,7 @@ export class LevelDocument {
     if (!Array.isArray(path)) {
       throw mustBe('path', 'an array of keys and indices', path);
     }
+    checkLimit(path.length, JOY_JSON_MAX_DEPTH, 'path');
     const steps = [...path];
     const json = value === undefined ? undefined : bytesOfValue(value, 'value');
     const keepsIds = steps.length > 0 && steps[0] !== 'id';

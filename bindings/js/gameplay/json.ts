@@ -5,7 +5,7 @@ import {
   JoyBytes,
   type Pointer,
 } from '../abi.generated.js';
-import { describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
+import { checkAttached, describe, isTypedArray, kindOf, mustBe } from '../core/check.js';
 import { JoysimError, type JoysimErrorCode } from '../core/error.js';
 import { checkCString } from '../core/fields.js';
 import { decode, type Heap, survivesAsCString } from '../core/heap.js';
@@ -26,10 +26,16 @@ function isLostInJson(value: unknown, inArray: boolean): boolean {
   }
 }
 
+/** A lower bound on what the value adds to the text, apart from the values within it. */
+function leastBytesOf(value: unknown): number {
+  return typeof value === 'string' || Array.isArray(value) ? value.length + 1 : 0;
+}
+
 /** JSON.stringify, but what it would silently drop or turn into null is refused by its path. */
 function stringify(document: unknown, root = ''): string {
   const holders: unknown[] = [];
   const keys: string[] = [];
+  let leastBytes = 0;
 
   function refuse(code: JoysimErrorCode, complaint: string, depth = keys.length): JoysimError {
     let path = root;
@@ -48,6 +54,17 @@ function stringify(document: unknown, root = ''): string {
     if (isLostInJson(value, Array.isArray(this))) {
       const rule = typeof value === 'number' ? 'a finite number' : 'a JSON value';
       throw refuse('invalid-document', `must be ${rule}, got ${describe(value)}`);
+    }
+    // C would refuse it too, if JSON.stringify did not run out of room first.
+    if (value !== undefined) {
+      leastBytes += leastBytesOf(value) + (Array.isArray(this) ? 0 : key.length);
+    }
+    if (leastBytes > JOY_JSON_MAX_BYTES) {
+      throw refuse(
+        'limit-exceeded',
+        `is larger than the limit of ${JOY_JSON_MAX_BYTES >> 20} MiB`,
+        0,
+      );
     }
     // C would refuse it too, but by its place in a text that the caller has never seen.
     if (!survivesAsCString(key) || (typeof value === 'string' && !survivesAsCString(value))) {
@@ -86,7 +103,7 @@ export function checkText(text: unknown, path: string): string | Uint8Array {
     return checkSurrogates(text);
   }
   if (isTypedArray(text, 'Uint8Array')) {
-    return text;
+    return checkAttached(text, path);
   }
   throw mustBe(path, 'a string or a Uint8Array', text);
 }

@@ -8,6 +8,7 @@ import {
   type Pointer,
 } from '../abi.generated.js';
 import {
+  checkAttached,
   checkCount,
   checkNumber,
   checkOptions,
@@ -116,7 +117,7 @@ function settleAll<Cell>(heap: Heap, frontier: Pointer, search: GridSearch<Cell>
     if (typeof neighbors?.[Symbol.iterator] !== 'function') {
       throw invalid('neighbors', `must give an iterable, got ${describe(neighbors)}`);
     }
-    for (const to of heap.outside(neighbors as Cell[])) {
+    for (const to of heap.outside(checkAttached(neighbors as Cell[], 'neighbors'))) {
       const next = numberOf(to);
       const cost = c.joy_frontier_is_settled(frontier, next) ? null : search.stepCost(from, to);
       if (typeof cost === 'number') {

@@ -68,7 +68,7 @@ export class ParticleThings extends ParticleTime {
     const { heap } = this;
     const { top } = heap;
     try {
-      return work(heap, heap.reserve(size));
+      return work(heap, size > 0 ? heap.reserve(size) : 0);
     } finally {
       heap.release(top);
     }

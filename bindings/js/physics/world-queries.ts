@@ -10,7 +10,7 @@ import {
   JoyVec3,
   type Pointer,
 } from '../abi.generated.js';
-import { checkNumber, checkOptions, checkTypedArray, mustBe } from '../core/check.js';
+import { checkLimit, checkNumber, checkOptions, checkTypedArray, mustBe } from '../core/check.js';
 import { writeBoolean, writeMask } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
 import { readVec3, reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
@@ -60,6 +60,8 @@ const QUERY_NAMES = { mask: true, includeSensors: true, ignore: true };
 const CLOSEST_POINT_NAMES = { ...QUERY_NAMES, maxDistance: true };
 const RESULT_NAMES = { fractions: true, normals: true, bodies: true };
 const RAY_FLOATS = JoyRay.SIZE / 4;
+/** As many as a world can hold. */
+const MAX_IGNORED = 2 ** 22;
 
 /** Reserves a JoyQueryOptions, or gives NULL for the defaults. */
 function reserveQueryOptions(
@@ -83,6 +85,7 @@ function reserveQueryOptions(
   if (ignore !== undefined) {
     const isList = Array.isArray(ignore);
     const count = isList ? ignore.length : 1;
+    checkLimit(count, MAX_IGNORED, 'ignore');
     const list = heap.reserve(count * JoyBody.SIZE);
     for (let i = 0; i < count; i++) {
       const body = checkBody(isList ? ignore[i] : ignore, 'ignore');

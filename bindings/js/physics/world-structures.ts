@@ -5,7 +5,7 @@ import {
   JoyStatus,
   type Pointer,
 } from '../abi.generated.js';
-import { checkCount, checkNumber, mustBe } from '../core/check.js';
+import { checkCount, checkNumber, checkObject, mustBe } from '../core/check.js';
 import type { Heap } from '../core/heap.js';
 import { statefulAt } from '../core/stateful.js';
 import { readDoubleVec3, reserveVec3, type Vec3, type Vec3Like } from '../core/vectors.js';
@@ -134,7 +134,10 @@ export class WorldStructures extends WorldTerrain {
     }
   }
 
-  /** A point of the world in the structure's space, which is where its hits and rays are. */
+  /**
+   * A point of the world in the structure's space, which is where its hits and rays are. Null
+   * for a point that is not finite.
+   */
   pointInStructure(structure: ChunkStructure, point: Vec3Like): Vec3 | null {
     const { heap } = this;
     const { c, top, result } = heap;
@@ -184,7 +187,9 @@ export class WorldStructures extends WorldTerrain {
       const at = heap.reserve(count * JoyChunkBody.SIZE);
       c.joy_world_debris_of(this.pointer, pointer, at, count);
       for (let i = 0; i < count; i++) {
-        out[i] = fillChunkBody(heap, at + i * JoyChunkBody.SIZE, structure, out[i] ?? {});
+        const piece = out[i] ?? {};
+        checkObject(piece, 'out');
+        out[i] = fillChunkBody(heap, at + i * JoyChunkBody.SIZE, structure, piece);
       }
       out.length = count;
       return out;

@@ -212,6 +212,7 @@ static void add_body(Surroundings *around, const Body *body) {
 // The slots are in world->found, in an order that comes from the shape of a tree.
 static void add_found_bodies(Surroundings *around, uint32_t count) {
     JoyWorld *world = around->world;
+    count = joy_drop_crowd(world, count, around->origin);
     joy_sort_indices(world->found.items, count);
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &world->bodies.items[world->found.items[i]];
@@ -234,15 +235,10 @@ void joy_gather_obstacles(Surroundings *around, Aabb centres) {
     around->count = around->sorts = 0;
 
     JoyWorld *world = around->world;
-    uint32_t *found = world->found.items;
     Aabb box = {vec3_add(around->box.min, around->origin),
                 vec3_add(around->box.max, around->origin)};
     joy_tree_settle(&world->fixed_tree);
     add_found_bodies(around, joy_find_fixed_bodies(world, box));
     joy_tree_settle(&world->moving_tree);
-    uint32_t count = joy_tree_overlaps(&world->moving_tree, box, found);
-    for (uint32_t i = 0; i < count; i++) {
-        found[i] = world->motions.items[found[i]].slot;
-    }
-    add_found_bodies(around, count);
+    add_found_bodies(around, joy_find_moving_bodies(world, box));
 }

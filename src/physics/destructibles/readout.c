@@ -34,7 +34,7 @@ bool joy_world_structure_options(const JoyWorld *world, const JoyStructure *stru
 bool joy_world_point_in_structure(const JoyWorld *world, const JoyStructure *structure,
                                   JoyVec3 point, double *local) {
     const Destructible *destructible = destructible_of(world, structure);
-    if (!destructible) {
+    if (!destructible || !(isfinite(point.x) && isfinite(point.y) && isfinite(point.z))) {
         return false;
     }
     JoyVec3 offset = destructible->settings.pose.position;

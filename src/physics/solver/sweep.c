@@ -166,7 +166,8 @@ static void sweep_against_fixed(Solver *solver, const Sweep *sweep) {
     JoyWorld *world = solver->world;
     JoyVec3 shift = shift_of(solver, sweep->body->motion);
     Stop stop = {1.0f};
-    for (uint32_t i = joy_find_fixed_bodies(world, swept_box(sweep, shift)); i-- > 0;) {
+    uint32_t count = joy_find_fixed_bodies(world, swept_box(sweep, shift));
+    for (uint32_t i = joy_drop_crowd(world, count, sweep->core.pose.position); i-- > 0;) {
         cast_against(sweep, world->found.items[i], shift, &stop);
     }
     if (stop.share == 0.0f) {
@@ -184,12 +185,11 @@ static void sweep_against_moving(Solver *solver, const Sweep *sweep) {
     uint32_t bullet = sweep->body->motion;
     JoyVec3 shift = shift_of(solver, bullet);
     Stop stop = {1.0f};
-    for (uint32_t i =
-             joy_tree_overlaps(&world->moving_tree, swept_box(sweep, shift), world->found.items);
-         i-- > 0;) {
-        uint32_t other = world->found.items[i];
-        cast_against(sweep, world->motions.items[other].slot,
-                     vec3_sub(shift, shift_of(solver, other)), &stop);
+    uint32_t count = joy_find_moving_bodies(world, swept_box(sweep, shift));
+    for (uint32_t i = joy_drop_crowd(world, count, sweep->core.pose.position); i-- > 0;) {
+        uint32_t slot = world->found.items[i];
+        cast_against(sweep, slot,
+                     vec3_sub(shift, shift_of(solver, world->bodies.items[slot].motion)), &stop);
     }
     float share = stop.share;
     if (share == 1.0f) {
