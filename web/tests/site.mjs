@@ -30,3 +30,15 @@ export async function loaded(page, state = 'ready') {
   const failure = await page.locator('.loading').allTextContents();
   assert.equal(await body.getAttribute('data-state'), state, failure[0]);
 }
+
+/** Drops files on the page. Each is a text or bytes, by its name. */
+export function dropFiles(page, files) {
+  const entries = Object.entries(files).map(([name, data]) => [name, [...Buffer.from(data)]]);
+  return page.evaluate((all) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of all) {
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    }
+    dispatchEvent(new DragEvent('drop', { dataTransfer, cancelable: true }));
+  }, entries);
+}
