@@ -67,13 +67,11 @@ function faultsOf(check) {
       try {
         return work();
       } catch (error) {
-        console.log('FAULT', call.label, where, error.message.replace(/\s+/g, ' ').slice(0, 150)); //DEBUG
         faults.add(`${call.label}${where}: ${error.message}`);
-        return true;
       }
     });
   }
-  return [...faults].slice(0, 0);
+  return [...faults];
 }
 
 /** These do their work in stages, and those that are done stay done. The docs of each say so. */
@@ -113,7 +111,7 @@ function failsCleanly(sim, call, successes, failures, around) {
       }
       result = run();
     }
-    assert.deepEqual(outcomeOf(result, scene), expected.get(call), refusal ? 'RETRY differs' : 'SILENT differs');
+    assert.deepEqual(outcomeOf(result, scene), expected.get(call), refusal ? 'the second try differs' : 'the result differs');
     return hasFailed;
   });
 }
@@ -129,18 +127,15 @@ for (const [name, failures, isStackFull] of [
     let count = 0;
     const faults = faultsOf((call, noting) => {
       const fails = (n) => noting(`, allocation ${n}`, () => failsCleanly(sim, call, n, failures, around));
-      let n = 0;
-      for (; fails(n) && n < 2000; n++) {
+      for (let n = 0; fails(n); n++) {
         count++;
       }
-      if (n > 100) console.log('MANY', call.label, n); //DEBUG
       bystander.tick();
       twin.tick();
     });
     assert.deepEqual(faults, []);
     assert.equal(bystander.hash(), twin.hash());
     assert.ok(count > calls.length, `only ${count} allocations were failed`);
-    console.log(count); //DEBUG
   });
 }
 

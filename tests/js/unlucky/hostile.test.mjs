@@ -127,10 +127,7 @@ function faultsOf(call, progress) {
       const value = make(scene, valueAt(values, path));
       try {
         const isSkipped = isLongWait(call, path, value);
-        const t0 = performance.now(); globalThis.N = (globalThis.N ?? 0) + 1; //DEBUG
-        const same = isSkipped || survives(call, scene, replaced(values, path, value), isInert);
-        if (performance.now() - t0 > 250) console.log('SLOW', progress.now, performance.now() - t0); //DEBUG
-        if (same) {
+        if (isSkipped || survives(call, scene, replaced(values, path, value), isInert)) {
           continue;
         }
       } catch (error) {
@@ -148,7 +145,7 @@ for (const kind of Object.keys(TABLE)) {
 
   test(`${kind}: a bad argument is refused and changes nothing, or gives a valid result`, () => {
     const { heapBytes } = sim;
-    const faults = calls.filter(c=>new RegExp(process.env.F??'').test(c.label)).flatMap((call) => {const u=process.cpuUsage(); globalThis.N=0; try{for (const f of withoutHanging((progress) => faultsOf(call, progress))) console.log('FAULT', f.slice(0,230));}catch(e){console.log('HANG',e.stack.slice(0,400))} const t=process.cpuUsage(u).user/1000; console.log('TIME',call.label,t|0,N); return []}); //DEBUG2
+    const faults = calls.flatMap((call) => withoutHanging((progress) => faultsOf(call, progress)));
     assert.deepEqual(faults, []);
     assert.ok(sim.heapBytes <= heapBytes, 'leaked');
   });

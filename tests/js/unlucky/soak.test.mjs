@@ -29,7 +29,6 @@ test(`the heap is flat over ${STEPS} steps in which everything comes and goes`, 
   }
   const end = await usageOf(sim);
   t.diagnostic(JSON.stringify({ heapBytes: sizes.at(-1), halfway, end }));
-  console.log(sizes.filter((x,i)=>x!==sizes[i-1]).join(), sizes.findLastIndex((x,i)=>x!==sizes[i-1])); //DEBUG
   const half = rounds >> 1;
   assert.equal(Math.max(...sizes.subarray(half)), Math.max(...sizes.subarray(WARM_ROUNDS, half + 1)));
   assert.equal(end.wasm, halfway.wasm, 'the memory grew');
