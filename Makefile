@@ -12,6 +12,7 @@ include scripts/make/c.mk
 include scripts/make/package.mk
 include scripts/make/fuzz.mk
 include scripts/make/unlucky.mk
+include scripts/make/coverage.mk
 include scripts/make/lint.mk
 include scripts/make/api.mk
 include scripts/make/hosts.mk

@@ -8,7 +8,7 @@ export function withoutHanging(work) {
   const progress = { now: 'the test' };
   globalThis.watchedWork = () => work(progress);
   try {
-    return runInThisContext('watchedWork()', { timeout: Number(process.env.P ?? PATIENCE_MS) });
+    return runInThisContext('watchedWork()', { timeout: PATIENCE_MS });
   } catch (error) {
     throw error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new Error(`${progress.now} hangs`) : error;
   }
