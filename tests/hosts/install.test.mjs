@@ -22,7 +22,15 @@ function repositoryOfCheckout(t) {
   const git = (...args) => run('git', ['--git-dir', folder, ...args], fromRoot(''));
   git('init', '--bare');
   git('--work-tree', '.', 'add', '--all');
-  git('-c', 'user.name=test', '-c', 'user.email=test@localhost', '--work-tree=.', 'commit', '-mAll');
+  git(
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@localhost',
+    '--work-tree=.',
+    'commit',
+    '-mAll',
+  );
   return folder;
 }
 

@@ -26,7 +26,11 @@ function showVerdict({ ok, scenarios, steps, simulationVersion }: CheckResult): 
     summarise('same', `All ${scenarios.length} hashes match`, detail);
   } else {
     const wrong = scenarios.filter(({ actual, expected }) => actual !== expected).length;
-    summarise('different', `${scenarios.length - wrong} of ${scenarios.length} hashes match`, detail);
+    summarise(
+      'different',
+      `${scenarios.length - wrong} of ${scenarios.length} hashes match`,
+      detail,
+    );
   }
 }
 

@@ -39,7 +39,7 @@ const ground = () => entity('Ground', [0, -0.55, 0], box([400, 1, 400], GRASS));
 
 const trunk = { shape: 'cylinder', radius: 0.22, halfHeight: 1, position: [0, -1.9, 0] };
 const crown = [
-  { shape: 'sphere', radius: 1.4 },
+  { shape: 'sphere', radius: 1.4, position: [0, 0, 0] },
   { shape: 'sphere', radius: 1, position: [0.7, 0.8, 0.2] },
   { shape: 'sphere', radius: 0.9, position: [-0.8, 0.4, -0.3] },
 ];

@@ -129,13 +129,18 @@ test('an issue shows beside its field, and keeps the level from playing', { skip
   await openLevel(page, 'one.joylevel', levelOf(box('a')));
   await rowOf(page, 'a').click();
   await enter(page, 'components.physics.mass', -1);
-  assert.match(await page.textContent('[data-path="components.physics.mass"] .issue'), /at least 0/);
+  assert.match(
+    await page.textContent('[data-path="components.physics.mass"] .issue'),
+    /at least 0/,
+  );
   await press(page, 'Play');
   assert.match(await page.textContent('[role=alert]'), /components\.physics\.mass/);
   assert.ok(await page.getByRole('button', { name: 'Play' }).isVisible());
 });
 
-test('an edit of a linked entity is an override, until its object is saved', { skip }, async (t) => {
+test('an edit of a linked entity is an override, until its object is saved', {
+  skip,
+}, async (t) => {
   const page = await openEditor(t);
   const template = 'assets/box.joyobject';
   const object = JSON.stringify({ version: 1, name: 'Box', entity: box('object') });

@@ -1,4 +1,11 @@
-import { type BufferGeometry, type InstancedMesh, Matrix4, type Mesh, type Object3D, Vector3 } from 'three';
+import {
+  type BufferGeometry,
+  type InstancedMesh,
+  Matrix4,
+  type Mesh,
+  type Object3D,
+  Vector3,
+} from 'three';
 import { invalid, mustBe } from '../core/check.js';
 import type { BakeOptions, Joysim, SdfShape, Shape } from '../index.js';
 import { checkSim } from './checks.js';
@@ -70,7 +77,8 @@ export function meshDataOf(source: ColliderSource): {
         }
         if (places[vertex] < 0) {
           places[vertex] = positions.length / 3;
-          const local = mesh?.getVertexPosition(vertex, point) ?? point.fromBufferAttribute(attribute, vertex);
+          const local =
+            mesh?.getVertexPosition(vertex, point) ?? point.fromBufferAttribute(attribute, vertex);
           local.applyMatrix4(matrix).toArray(positions, positions.length);
         }
         indices.push(places[vertex]);

@@ -1,4 +1,11 @@
-import { DynamicDrawUsage, type InstancedMesh, Matrix4, type Object3D, Sphere, Vector3 } from 'three';
+import {
+  DynamicDrawUsage,
+  type InstancedMesh,
+  Matrix4,
+  type Object3D,
+  Sphere,
+  Vector3,
+} from 'three';
 import { invalid, mustBe } from '../core/check.js';
 import { type Body, JoysimError, type PhysicsWorld } from '../index.js';
 import { checkBody } from '../physics/handles.js';

@@ -54,7 +54,9 @@ test('a held key is one press, and comes up even if its event is stopped', { ski
   assert.equal((await page.evaluate('nextFrame()')).presses, 1);
 });
 
-test('keys are released when focus leaves the window, or Command goes down', { skip }, async (t) => {
+test('keys are released when focus leaves the window, or Command goes down', {
+  skip,
+}, async (t) => {
   const { page, keyboard, isDown } = await openLoop(t, '<iframe></iframe>');
   for (const leave of [() => keyboard.press('Meta'), () => page.click('iframe')]) {
     await keyboard.down('w');

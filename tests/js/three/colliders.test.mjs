@@ -104,7 +104,15 @@ test("a loaded glTF gives all three kinds, with its nodes' transforms", async ()
 });
 
 test('misuse is refused by name', () => {
-  for (const source of [undefined, null, 'chair.glb', {}, { scene: 1 }, new THREE.Group(), new THREE.BufferGeometry()]) {
+  for (const source of [
+    undefined,
+    null,
+    'chair.glb',
+    {},
+    { scene: 1 },
+    new THREE.Group(),
+    new THREE.BufferGeometry(),
+  ]) {
     assertRefused(() => meshDataOf(source), 'source');
   }
   for (const create of [createHullCollider, createMeshCollider, bakeSdfCollider]) {

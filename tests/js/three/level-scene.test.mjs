@@ -6,13 +6,23 @@ import fc from 'fast-check';
 import { LevelScene } from 'joysim/three';
 import * as THREE from 'three';
 import { levelOf } from '../documents/support.mjs';
-import { assertNear, assertRefused, boxCorners, fromRoot, steadyBytesPerCall } from '../support.mjs';
+import {
+  assertNear,
+  assertRefused,
+  boxCorners,
+  fromRoot,
+  steadyBytesPerCall,
+} from '../support.mjs';
 import { boundsOf, resourcesOf, sim, watchDisposal } from './support.mjs';
 
 const entity = (id, components, transform) => ({ id, components, transform });
 const partsOf = (object) => object.children.map(({ name }) => name);
 const FLOOR = entity('floor', { physics: { shape: 'plane' } });
-const BALL = entity('ball', { render: {}, physics: { shape: 'sphere', mass: 1 } }, { position: [0, 5, 0] });
+const BALL = entity(
+  'ball',
+  { render: {}, physics: { shape: 'sphere', mass: 1 } },
+  { position: [0, 5, 0] },
+);
 
 test('each plain shape fills its size, in its colour, under its transform', () => {
   for (const shape of ['box', 'sphere', 'cylinder', 'capsule', 'teapot']) {
@@ -35,7 +45,10 @@ test('a body of each shape is drawn where rays of the simulation meet it', () =>
     { shape: 'mesh', positions: [-3, 0, -3, 0, 1, 3, 3, 0, -3] },
     { shape: 'heightfield', columns: 3, rows: 2, spacing: [2, 3], heights: [0, 1, 0.3, 0.5, 0, 1] },
     { shape: 'sdf', sdf: { shape: 'torus', majorRadius: 0.5, minorRadius: 0.4 } },
-    { shape: 'compound', parts: [{ shape: 'box', position: [0.2, 1, 0], rotation: [0.4, 0.5, 0.6] }] },
+    {
+      shape: 'compound',
+      parts: [{ shape: 'box', position: [0.2, 1, 0], rotation: [0.4, 0.5, 0.6] }],
+    },
   ];
   const transform = { position: [0, 1, 0], rotation: [0.2, 0.7, -0.3], scale: [1.5, 1.5, 1.5] };
   for (const collider of colliders) {
@@ -44,7 +57,10 @@ test('a body of each shape is drawn where rays of the simulation meet it', () =>
     const runtime = sim.createLevelRuntime(level);
     scene.setLevel(level);
     scene.updateMatrixWorld();
-    for (const [x, z] of [[0.6, 0.1], [0.3, 0.5]]) {
+    for (const [x, z] of [
+      [0.6, 0.1],
+      [0.3, 0.5],
+    ]) {
       const caster = new THREE.Raycaster(new THREE.Vector3(x, 20, z), new THREE.Vector3(0, -1, 0));
       const [hit] = caster.intersectObject(scene);
       // Curves are drawn as facets.
@@ -64,7 +80,10 @@ test('a light is a point light, unless it is disabled', () => {
   const light = { color: [1, 0.5, 0], intensity: 4, range: 12, castsShadow: true };
   const object = scene.setEntity(entity('lamp', { light }));
   const [{ isPointLight, color, intensity, distance, castShadow }] = object.children;
-  assert.deepEqual([isPointLight, [...color], intensity, distance, castShadow], [true, [1, 0.5, 0], 4, 12, true]);
+  assert.deepEqual(
+    [isPointLight, [...color], intensity, distance, castShadow],
+    [true, [1, 0.5, 0], 4, 12, true],
+  );
   scene.setEntity(entity('lamp', { light: { ...light, enabled: false } }));
   assert.deepEqual(object.children, []);
 });
@@ -87,7 +106,11 @@ test('an asset is a placeholder until it is loaded, and for good if it cannot be
   assert.deepEqual(objects.flatMap(partsOf), Array(4).fill('placeholder'));
   await settled();
   assert.deepEqual(objects.flatMap(partsOf), ['kart', ...Array(3).fill('placeholder')]);
-  assert.deepEqual(told.sort(), [['broken', '404'], ['good', undefined], ['wrong', "loadAsset's result"]]);
+  assert.deepEqual(told.sort(), [
+    ['broken', '404'],
+    ['good', undefined],
+    ['wrong', "loadAsset's result"],
+  ]);
 });
 
 test('an asset that comes after its entity has changed is not shown', async () => {
@@ -104,7 +127,10 @@ test("a move or a new mass keeps the mesh, a new colour does not, and the host's
   const [mesh] = object.children;
   object.add(Object.assign(new THREE.Group(), { name: 'label' }));
   const physics = { shape: 'sphere', mass: 9 };
-  assert.equal(scene.setEntity(entity('ball', { render: {}, physics }, { position: [1, 2, 3] })), object);
+  assert.equal(
+    scene.setEntity(entity('ball', { render: {}, physics }, { position: [1, 2, 3] })),
+    object,
+  );
   assert.equal(object.children[0], mesh);
   assertNear(object.position, [1, 2, 3]);
   scene.setEntity(entity('ball', { render: { color: [1, 0, 0] }, physics }));
@@ -151,7 +177,11 @@ test("a running vehicle's wheels stand on the ground, and a running wall shows i
   const runtime = sim.createLevelRuntime(
     levelOf(
       FLOOR,
-      entity('car', { render: {}, physics, vehicle: { wheels } }, { position: [0, 2, 0], rotation: [0, 1, 0], scale: [2, 2, 2] }),
+      entity(
+        'car',
+        { render: {}, physics, vehicle: { wheels } },
+        { position: [0, 2, 0], rotation: [0, 1, 0], scale: [2, 2, 2] },
+      ),
       entity('wall', { destructible }, { position: [20, 0, 0] }),
     ),
   );
@@ -162,7 +192,11 @@ test("a running vehicle's wheels stand on the ground, and a running wall shows i
   runtime.tick(240);
   scene.follow(runtime);
   const drawn = scene.objectOf('car').children.filter(({ name }) => name === 'wheel');
-  assertNear(drawn.map((wheel) => boundsOf(wheel)[1]), [0, 0, 0, 0], 0.01);
+  assertNear(
+    drawn.map((wheel) => boundsOf(wheel)[1]),
+    [0, 0, 0, 0],
+    0.01,
+  );
   const { standing } = scene.children.find((child) => child.standing);
   assertNear(boundsOf(standing), [19.5, 0, -0.5, 20.5, 1, 0.5]);
   assert.equal(scene.entityOf(standing), 'wall');
@@ -170,7 +204,9 @@ test("a running vehicle's wheels stand on the ground, and a running wall shows i
 });
 
 test('following the track leaves no garbage', () => {
-  const runtime = sim.createLevelRuntime(readFileSync(fromRoot('fixtures/track.joylevel')), { unknownEntityTypes: 'plain' });
+  const runtime = sim.createLevelRuntime(readFileSync(fromRoot('fixtures/track.joylevel')), {
+    unknownEntityTypes: 'plain',
+  });
   const scene = new LevelScene(sim, { drawBodies: true });
   runtime.spawn(entity('lamp', { light: {} }, { position: [0.5, 2.5, 0.5] }));
   runtime.step(0.04);
@@ -180,16 +216,38 @@ test('following the track leaves no garbage', () => {
 
 test('no record that a level can hold makes it throw', () => {
   const numbers = fc.array(fc.integer({ min: -2, max: 3 }), { maxLength: 13 });
-  const shapes = 'box sphere capsule cylinder plane hull mesh heightfield sdf torus compound building chunks'.split(' ');
-  const names = `size color asset radius halfHeight halfExtents points positions indices heights columns
+  const shapes =
+    'box sphere capsule cylinder plane hull mesh heightfield sdf torus compound building chunks'.split(
+      ' ',
+    );
+  const names =
+    `size color asset radius halfHeight halfExtents points positions indices heights columns
     rows spacing sdf parts wheels chunks chunkSize position material intensity`.split(/\s+/);
   const { record } = fc.letrec((tie) => ({
-    value: fc.oneof({ maxDepth: 2 }, fc.jsonValue({ maxDepth: 1 }), numbers, fc.nat(3), fc.constant({ toString: 1 }), tie('record'), fc.array(tie('record'), { maxLength: 2 })),
+    value: fc.oneof(
+      { maxDepth: 2 },
+      fc.jsonValue({ maxDepth: 1 }),
+      numbers,
+      fc.nat(3),
+      fc.constant({ toString: 1 }),
+      tie('record'),
+      fc.array(tie('record'), { maxLength: 2 }),
+    ),
     record: fc
-      .tuple(fc.constantFrom(...shapes), fc.dictionary(fc.constantFrom(...names), tie('value'), { maxKeys: 6 }))
+      .tuple(
+        fc.constantFrom(...shapes),
+        fc.dictionary(fc.constantFrom(...names), tie('value'), { maxKeys: 6 }),
+      )
       .map(([shape, fields]) => ({ shape, ...fields })),
   }));
-  const types = fc.constantFrom('render', 'light', 'collider', 'character', 'vehicle', 'destructible');
+  const types = fc.constantFrom(
+    'render',
+    'light',
+    'collider',
+    'character',
+    'vehicle',
+    'destructible',
+  );
   const scene = new LevelScene(sim, { drawBodies: true });
   fc.assert(
     fc.property(fc.dictionary(types, record), (components) => {
@@ -208,7 +266,10 @@ test('misuse is refused by name, and leaves the scene', () => {
   assertRefused(() => scene.setLevel('{"version":1}'), 'level.entities');
   assertRefused(() => scene.setLevel(levelOf(FLOOR, {})), 'level.entities[1].id');
   assertRefused(() => scene.setEntity(entity('a', null)), 'entity.components');
-  assertRefused(() => scene.setEntity(entity('a', {}, { position: [1, 2] })), 'entity.transform.position');
+  assertRefused(
+    () => scene.setEntity(entity('a', {}, { position: [1, 2] })),
+    'entity.transform.position',
+  );
   assertRefused(() => scene.follow(sim.createPhysicsWorld()), 'runtime');
   assert.deepEqual(partsOf(scene), ['ball']);
 });

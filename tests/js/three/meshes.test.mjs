@@ -10,7 +10,10 @@ import { boundsOf, instanceOf, resourcesOf, sim, watchDisposal } from './support
 /** Three cubes of 1 m, one on the other, at x = 10. */
 function tower() {
   const chunks = sim.createWallChunks({ size: [1, 3, 1], chunkSize: [1, 1, 1] });
-  const structure = sim.createChunkStructure(chunks, { groundHeight: 0, maximumCantileverDistance: 1 });
+  const structure = sim.createChunkStructure(chunks, {
+    groundHeight: 0,
+    maximumCantileverDistance: 1,
+  });
   const world = sim.createPhysicsWorld();
   addGround(world);
   world.attachStructure(structure, { offset: [10, 0, 0], blastImpulse: 0 });

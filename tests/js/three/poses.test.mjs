@@ -66,7 +66,9 @@ test('a ray finds an instance wherever it has gone', () => {
   const sync = new PoseSync(world);
   const mesh = sync.addInstances(instances(1), [drifter(world)]);
   const hitsAt = (x) =>
-    new THREE.Raycaster(new THREE.Vector3(x, 9, 0.1), new THREE.Vector3(0, -1, 0)).intersectObject(mesh).length;
+    new THREE.Raycaster(new THREE.Vector3(x, 9, 0.1), new THREE.Vector3(0, -1, 0)).intersectObject(
+      mesh,
+    ).length;
   assert.equal(hitsAt(0), 1);
   world.tick(60);
   sync.update();
@@ -112,7 +114,10 @@ test('a removed object stays where it is, the others go on, and a second add rep
   sync.add(objects[2], bodies[0]);
   world.step(2.5 / 60);
   sync.update();
-  assertNear(objects.flatMap(({ position }) => [position.x, position.y]), [0, 0, 0.15, 10, 0.15, 0]);
+  assertNear(
+    objects.flatMap(({ position }) => [position.x, position.y]),
+    [0, 0, 0.15, 10, 0.15, 0],
+  );
 });
 
 test("a car's wheels stand on the ground under their mounts", () => {
@@ -141,7 +146,10 @@ test('an update of 200 objects, 200 instances and a car leaves no garbage', () =
     sync.add(new THREE.Object3D(), body);
   }
   sync.addInstances(instances(200), bodies);
-  sync.addWheels([0, 1, 2, 3].map(() => new THREE.Object3D()), addCar(world));
+  sync.addWheels(
+    [0, 1, 2, 3].map(() => new THREE.Object3D()),
+    addCar(world),
+  );
   world.step(0.04);
   // The least that can be allocated is 12 bytes.
   const bytes = steadyBytesPerCall(() => sync.update(), 500, 8);

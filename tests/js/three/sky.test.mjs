@@ -12,10 +12,16 @@ const directionOf = ({ light }) => light.position.clone().sub(light.target.posit
 test('the light is the sun by day and the moon by night, aimed at the focus', () => {
   const sky = new Sky();
   const focus = new THREE.Vector3(100, 0, -40);
-  for (const [frame, body] of [[frameAt(0.4), 'sun'], [frameAt(0), 'moon']]) {
+  for (const [frame, body] of [
+    [frameAt(0.4), 'sun'],
+    [frameAt(0), 'moon'],
+  ]) {
     sky.update(frame, focus);
     assertNear(directionOf(sky), frame[body].direction);
-    assertNear([...sky.light.color, sky.light.intensity], [...frame[body].color, frame[body].intensity]);
+    assertNear(
+      [...sky.light.color, sky.light.intensity],
+      [...frame[body].color, frame[body].intensity],
+    );
     assertNear(sky.light.target.position, focus);
   }
 });

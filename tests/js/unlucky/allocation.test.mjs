@@ -9,7 +9,8 @@ import { Scene } from './scene.mjs';
 import { ownersIn } from './soundness.mjs';
 
 const MEMORY_BYTES = 2 ** 24;
-const loadFailing = () => loadJoysim({ wasm: fromBuild('wasm', 'failing.wasm'), maxMemoryBytes: MEMORY_BYTES });
+const loadFailing = () =>
+  loadJoysim({ wasm: fromBuild('wasm', 'failing.wasm'), maxMemoryBytes: MEMORY_BYTES });
 
 /** Without what differs from one scene to the next: handles, addresses and times. */
 function outcomeOf(result, scene) {
@@ -17,7 +18,9 @@ function outcomeOf(result, scene) {
     if (key === 'timings' || (typeof value === 'number' && value > 2 ** 40)) {
       return undefined;
     }
-    return ArrayBuffer.isView(value) || value instanceof Map ? [...value] : (value?.hash?.() ?? value);
+    return ArrayBuffer.isView(value) || value instanceof Map
+      ? [...value]
+      : (value?.hash?.() ?? value);
   });
   return [made, scene.state()];
 }
@@ -111,7 +114,11 @@ function failsCleanly(sim, call, successes, failures, around) {
       }
       result = run();
     }
-    assert.deepEqual(outcomeOf(result, scene), expected.get(call), refusal ? 'the second try differs' : 'the result differs');
+    assert.deepEqual(
+      outcomeOf(result, scene),
+      expected.get(call),
+      refusal ? 'the second try differs' : 'the result differs',
+    );
     return hasFailed;
   });
 }
@@ -126,7 +133,8 @@ for (const [name, failures, isStackFull] of [
     const around = (run) => (isStackFull ? onFullStack(sim, run) : run());
     let count = 0;
     const faults = faultsOf((call, noting) => {
-      const fails = (n) => noting(`, allocation ${n}`, () => failsCleanly(sim, call, n, failures, around));
+      const fails = (n) =>
+        noting(`, allocation ${n}`, () => failsCleanly(sim, call, n, failures, around));
       for (let n = 0; fails(n); n++) {
         count++;
       }
@@ -143,12 +151,14 @@ for (const [name, failures, isStackFull] of [
 function moveAtEachAllocation({ heap }) {
   const { c } = heap;
   heap.grow(MEMORY_BYTES);
-  const moving = (run) => (...values) => {
-    const first = c.allocation_requests();
-    const result = run(...values);
-    assert.ok(c.allocation_requests() === first || heap.grow(MEMORY_BYTES));
-    return result;
-  };
+  const moving =
+    (run) =>
+    (...values) => {
+      const first = c.allocation_requests();
+      const result = run(...values);
+      assert.ok(c.allocation_requests() === first || heap.grow(MEMORY_BYTES));
+      return result;
+    };
   const wrapped = Object.entries(c).map(([name, run]) => [name, run.call ? moving(run) : run]);
   heap.c = Object.fromEntries(wrapped);
 }

@@ -32,7 +32,9 @@ export function replaced(tree, [key, ...rest], value) {
   if (!isList(tree)) {
     return { ...tree, [key]: child };
   }
-  return Object.assign(typeof child === 'number' ? tree.slice() : Array.from(tree), { [key]: child });
+  return Object.assign(typeof child === 'number' ? tree.slice() : Array.from(tree), {
+    [key]: child,
+  });
 }
 
 /** A copy in which `change(value, path)` has had its say on every list and plain object. */

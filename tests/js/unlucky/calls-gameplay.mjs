@@ -167,4 +167,3 @@ export const GAMEPLAY = {
     ...each('clamp smoothstep lerp approachAngle', [0.5, 1, 2]),
   },
 };
-

@@ -18,8 +18,12 @@ const BODIES = [
   (s) => ({ shape: s.shape, scale: V, mass: 1, position: V }),
 ];
 const filter = (s) => ({ ignore: [s.other] });
-const onBody = (...rest) => (s) => [s.body, ...rest];
-const onCar = (...rest) => (s) => [s.car, ...rest];
+const onBody =
+  (...rest) =>
+  (s) => [s.body, ...rest];
+const onCar =
+  (...rest) =>
+  (s) => [s.car, ...rest];
 const joining = (options) => (s) => [{ bodyA: s.body, bodyB: s.ring, ...options }];
 const DRIVES = {
   limits: [0, 1],
@@ -55,10 +59,10 @@ const world = {
     bodyTransform interpolatedBodyTransform contactsOf isVehicle chunkOfBody shapeOfBody`,
     onBody(),
   ),
-  ...each(
-    'bodyPosition bodyRotation bodyCenterOfMass bodyVelocity bodyAngularVelocity',
-    (s) => [s.body, floats(3)],
-  ),
+  ...each('bodyPosition bodyRotation bodyCenterOfMass bodyVelocity bodyAngularVelocity', (s) => [
+    s.body,
+    floats(3),
+  ]),
   bodyQuaternion: [(s) => [s.body, floats(4)]],
   setBodyTransform: PLACEMENTS.map((placement) => onBody(placement)),
   moveKinematic: PLACEMENTS.map((placement) => (s) => [s.platform, placement]),

@@ -81,7 +81,11 @@ const sim = {
       joint: { type: 'slider', anchor: V, limits: [0, 1], motor: { speed: 1 } },
     }),
     withComponents({
-      collider: { shape: 'compound', density: 9, parts: [{ shape: 'hull', points: boxCorners(1) }] },
+      collider: {
+        shape: 'compound',
+        density: 9,
+        parts: [{ shape: 'hull', points: boxCorners(1) }],
+      },
       environment: { timeScale: 2 },
     }),
     withComponents({ character: { radius: 1 }, destructible: { size: [1, 2, 1], density: 9 } }),

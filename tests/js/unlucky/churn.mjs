@@ -3,7 +3,17 @@
 import assert from 'node:assert/strict';
 import { ballAt } from '../entities/support.mjs';
 import { addCar, boxCorners, flatMesh } from '../support.mjs';
-import { CHUNKS, counter, CRATER, HEIGHTS, HIT, LAYOUT, LEVEL, REGISTRY, SUPPORT } from './scene.mjs';
+import {
+  CHUNKS,
+  CRATER,
+  counter,
+  HEIGHTS,
+  HIT,
+  LAYOUT,
+  LEVEL,
+  REGISTRY,
+  SUPPORT,
+} from './scene.mjs';
 import { TETRAHEDRON } from './table.mjs';
 
 export const ROUND = 100;
@@ -27,7 +37,12 @@ function* wait(steps, meanwhile) {
 function* bodies({ sim, world, serial }) {
   const shapes = SHAPES.map((make) => make(sim));
   const mesh = sim.createMeshShape(flatMesh(12));
-  const falling = (shape, i) => ({ shape, mass: 1, position: [16 + 1.5 * i, 1, 0], contacts: true });
+  const falling = (shape, i) => ({
+    shape,
+    mass: 1,
+    position: [16 + 1.5 * i, 1, 0],
+    contacts: true,
+  });
   const all = [
     { shape: mesh, position: [20, 0.1, 0] },
     { sensor: true, position: [16, 0.5, 0] },
@@ -187,7 +202,16 @@ export function startGame(sim) {
   const serial = () => ++last;
   // One throughout: a world keeps 4 bytes for each that it has ever made.
   const controller = runtime.createIntentController(() => ({ [`name${serial()}`]: 1 }));
-  const game = { sim, runtime, world: runtime.physics, controller, particles, material, document, serial };
+  const game = {
+    sim,
+    runtime,
+    world: runtime.physics,
+    controller,
+    particles,
+    material,
+    document,
+    serial,
+  };
   return {
     playRound() {
       const stories = STORIES.map((story) => story(game));

@@ -26,7 +26,8 @@ void fail_allocations(uint32_t successes, uint32_t failures) {
 }
 
 void *__wrap_memalign(size_t alignment, size_t size) {
-    void *block = requests++ - first_failure < failure_count ? NULL : __real_memalign(alignment, size);
+    void *block =
+        requests++ - first_failure < failure_count ? NULL : __real_memalign(alignment, size);
     return block ? memset(block, 0xff, size) : NULL;
 }
 

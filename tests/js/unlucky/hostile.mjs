@@ -15,7 +15,12 @@ function detached(_, value) {
 
 const WRONG_TYPES = [
   ...constants(undefined, null, true, '1', 1n, Symbol('a symbol'), () => null),
-  ...fresh(Object, Array, () => Object.create(null), () => new Map([[1, 2]])),
+  ...fresh(
+    Object,
+    Array,
+    () => Object.create(null),
+    () => new Map([[1, 2]]),
+  ),
   ...fresh(() => new DataView(new ArrayBuffer(8))),
   ['a detached view', detached],
 ];

@@ -17,7 +17,8 @@ assert.ok(strangers.disposed.entitiesController);
 strangers.disposed.dispose();
 
 /** What the declarations leave out, as @internal or protected. */
-const INTERNAL = /^(constructor|heap|owner|pointer|check|handle|lend|place|definitionAt|withRoom|withHooks|registerAll)$/;
+const INTERNAL =
+  /^(constructor|heap|owner|pointer|check|handle|lend|place|definitionAt|withRoom|withHooks|registerAll)$/;
 
 function membersOf(subject) {
   const members = [];

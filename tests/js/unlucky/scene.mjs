@@ -45,7 +45,10 @@ export const REGISTRY = {
 function physics({ sim }) {
   const world = sim.createPhysicsWorld({ sleep: true });
   const at = (x, y, options) => world.createBody({ position: [x, y, 0], ...options });
-  const [shape, sdf] = [sim.createHullShape(boxCorners(0.5)), sim.createSdfShape({ shape: 'torus' })];
+  const [shape, sdf] = [
+    sim.createHullShape(boxCorners(0.5)),
+    sim.createSdfShape({ shape: 'torus' }),
+  ];
   const structure = sim.createChunkStructure(CHUNKS, SUPPORT);
   const surface = sim.createTerrainSurface({ ...LAYOUT, heights: HEIGHTS, streamed: true });
   const colliders = sim.createTerrainColliders({ offset: [-4, 0, 5], key: 1 });

@@ -30,7 +30,10 @@ test(`the heap is flat over ${STEPS} steps in which everything comes and goes`, 
   const end = await usageOf(sim);
   t.diagnostic(JSON.stringify({ heapBytes: sizes.at(-1), halfway, end }));
   const half = rounds >> 1;
-  assert.equal(Math.max(...sizes.subarray(half)), Math.max(...sizes.subarray(WARM_ROUNDS, half + 1)));
+  assert.equal(
+    Math.max(...sizes.subarray(half)),
+    Math.max(...sizes.subarray(WARM_ROUNDS, half + 1)),
+  );
   assert.equal(end.wasm, halfway.wasm, 'the memory grew');
   assert.ok(end.script < halfway.script + 2 ** 20, "JavaScript's heap grew");
   game.dispose();

@@ -15,7 +15,11 @@ export function* valuesIn(value) {
 
 export function assertNoNaN(result) {
   for (const value of valuesIn(result)) {
-    assert.ok(!Number.isNaN(value) && !(ArrayBuffer.isView(value) && value.length > 0 && value.includes(Number.NaN)), 'NaN');
+    assert.ok(
+      !Number.isNaN(value) &&
+        !(ArrayBuffer.isView(value) && value.length > 0 && value.includes(Number.NaN)),
+      'NaN',
+    );
   }
 }
 
@@ -88,7 +92,9 @@ const USES = {
     assertNoNaN([structure.mesh, structure.supportState]);
   },
   TerrainSurface(surface, sim) {
-    inWorld(sim, (world) => sim.createTerrainColliders({ radius: 1 }).sync(world, surface, [[1, 0, 1]]));
+    inWorld(sim, (world) =>
+      sim.createTerrainColliders({ radius: 1 }).sync(world, surface, [[1, 0, 1]]),
+    );
     assertNoNaN(surface.selectTiles([0, 0, 0]).map((tile) => surface.tileMesh(tile)));
   },
   Environment(environment, sim) {
@@ -114,7 +120,11 @@ export function assertSceneSound({ parts, sim }) {
 
 /** What a call has made that needs disposing of. */
 export const ownersIn = (result, scene) =>
-  [...valuesIn(result)].filter((value) => value?.dispose && !scene.has(value) && !isPart(value, scene));
+  [...valuesIn(result)].filter(
+    (value) => value?.dispose && !scene.has(value) && !isPart(value, scene),
+  );
 
 const isPart = (value, { parts }) =>
-  [parts.runtime, parts.game].some((whole) => whole && [whole.physics, whole.environment].includes(value));
+  [parts.runtime, parts.game].some(
+    (whole) => whole && [whole.physics, whole.environment].includes(value),
+  );

@@ -10,6 +10,8 @@ export function withoutHanging(work) {
   try {
     return runInThisContext('watchedWork()', { timeout: PATIENCE_MS });
   } catch (error) {
-    throw error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? new Error(`${progress.now} hangs`) : error;
+    throw error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+      ? new Error(`${progress.now} hangs`)
+      : error;
   }
 }
