@@ -11,7 +11,7 @@ interface Hold {
 }
 
 /** The mark: a breaking force that no force reaches, and that 32 bits hold exactly. */
-const MARK = 0xd4a6 * 2 ** 100;
+const MARK = 0xd4a6 * 2 ** 62;
 /** How far from a particle's rim it can be picked, in CSS pixels. */
 const MOUSE_REACH = 12;
 const FINGER_REACH = 28;

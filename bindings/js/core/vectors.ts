@@ -18,7 +18,6 @@ interface Components {
   w?: unknown;
 }
 
-const AXES = ['x', 'y', 'z'] as const;
 const VEC3_RULE = '[x, y, z] or {x, y, z}';
 const QUAT_RULE = '[x, y, z, w] or {x, y, z, w}';
 const EULER_RULE = 'an array of three angles';
@@ -30,10 +29,14 @@ function components(value: unknown, rule: string, path: string): Components {
   return value as Components;
 }
 
+function notNumbers(path: string, ...given: unknown[]): Error {
+  const wrong = given.find((component) => typeof component !== 'number');
+  return mustBe(path, 'made of numbers', wrong);
+}
+
 function store(heap: Heap, at: Pointer, x: unknown, y: unknown, z: unknown, path: string): void {
   if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') {
-    const wrong = [x, y, z].find((component) => typeof component !== 'number');
-    throw mustBe(path, 'made of numbers', wrong);
+    throw notNumbers(path, x, y, z);
   }
   const { f32 } = heap;
   const index = at >>> 2;
@@ -62,20 +65,34 @@ export function reserveVec3(heap: Heap, value: unknown, path: string): Pointer {
   return at;
 }
 
+function storeDoubles(
+  heap: Heap,
+  at: Pointer,
+  x: unknown,
+  y: unknown,
+  z: unknown,
+  path: string,
+): void {
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') {
+    throw notNumbers(path, x, y, z);
+  }
+  const { f64 } = heap;
+  const index = at >>> 3;
+  f64[index] = x;
+  f64[index + 1] = y;
+  f64[index + 2] = z;
+}
+
 /** @internal Three doubles. */
 export function writeDoubleVec3(heap: Heap, at: Pointer, value: unknown, path: string): void {
   const given = components(value, VEC3_RULE, path);
   const { length } = given;
-  const isNamed = typeof length !== 'number' && 'x' in given;
-  if (length !== 3 && !isNamed) {
+  if (length === 3) {
+    storeDoubles(heap, at, given[0], given[1], given[2], path);
+  } else if (typeof length !== 'number' && 'x' in given) {
+    storeDoubles(heap, at, given.x, given.y, given.z, path);
+  } else {
     throw mustBe(path, VEC3_RULE, value);
-  }
-  for (let axis = 0; axis < 3; axis++) {
-    const component = isNamed ? given[AXES[axis]] : given[axis];
-    if (typeof component !== 'number') {
-      throw mustBe(path, 'made of numbers', component);
-    }
-    heap.f64[(at >>> 3) + axis] = component;
   }
 }
 

@@ -40,7 +40,7 @@ test('no link is broken', () => {
 
 test('every page is linked to', () => {
   assert.deepEqual(
-    PAGES.filter((page) => !links.some(({ file }) => file === page)),
-    ['README.md'],
+    PAGES.filter((page) => page !== 'README.md' && !links.some(({ file }) => file === page)),
+    [],
   );
 });

@@ -39,13 +39,14 @@ testOn(
     const bumps = counter(({ id }, runtime) => runtime.contactsOf(id).started.length);
     const runtime = { entityTypes: { hopper: bumps } };
     const level = structuredClone(LEVEL);
+    level.entities[0].components.physics.restitution = 1;
     level.entities[1].components.collider = { contacts: true, restitution: 0.8 };
     const twin = (await loadJoysim()).createLevelRuntime(level, {
       ...runtime,
       physics: { sleep: true },
     });
     twin.tick(120);
-    assert.ok(twin.entity('first').behaviour.count > 0);
+    assert.ok(twin.entity('first').behaviour.count > 1);
 
     const hosts = [
       await openWorlds(t, address, { runtime }),

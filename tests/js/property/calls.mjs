@@ -284,6 +284,7 @@ export const PRESENTATION = {
   present: call([any.number(0, 1)], ({ world }, fraction) => world.present(fraction)),
   ...Object.fromEntries([
     property('interpolation'),
+    property('statistics'),
     property('sdfCollisionStatistics'),
     view('presentedPoses'),
   ]),

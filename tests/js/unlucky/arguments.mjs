@@ -2,7 +2,8 @@
 import { returning } from './table.mjs';
 
 export const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
-const isPlain = (value) => value?.constructor === Object;
+/** An environment's frame is known by its identity, so it has no parts to replace. */
+const isPlain = (value) => value?.constructor === Object && !('primaryLight' in value);
 const isReturning = (value) => typeof value === 'function' && 'result' in value;
 
 /** Of a long list, the first two items and the last stand for all. */

@@ -7,9 +7,7 @@ import { CALLS } from './calls.mjs';
 import { ROUND, startGame } from './churn.mjs';
 import { Scene } from './scene.mjs';
 
-const STEPS = Number(process.env.SOAK_STEPS ?? 3000);
-/** Enough to fill a document's history. */
-const WARM_ROUNDS = 15;
+const STEPS = Number(process.env.SOAK_STEPS ?? 5000);
 
 async function usageOf(sim) {
   await collectGarbage();
@@ -29,11 +27,9 @@ test(`the heap is flat over ${STEPS} steps in which everything comes and goes`, 
   }
   const end = await usageOf(sim);
   t.diagnostic(JSON.stringify({ heapBytes: sizes.at(-1), halfway, end }));
+  // A document's history drops old steps in batches, so the size goes round a cycle of 17 rounds.
   const half = rounds >> 1;
-  assert.equal(
-    Math.max(...sizes.subarray(half)),
-    Math.max(...sizes.subarray(WARM_ROUNDS, half + 1)),
-  );
+  assert.equal(Math.max(...sizes.subarray(half)), Math.max(...sizes.subarray(0, half)));
   assert.equal(end.wasm, halfway.wasm, 'the memory grew');
   assert.ok(end.script < halfway.script + 2 ** 20, "JavaScript's heap grew");
   game.dispose();
