@@ -20,6 +20,6 @@ export const cradle = {
       const position = i === 0 ? [x - LENGTH, TOP] : [x, TOP + LENGTH];
       world.addLink({ a: world.addParticle({ position, radius: RADIUS }), anchor: [x, TOP] });
     }
-    return { world, stepsPerFrame: 40, colors: ['#aab6c8'] };
+    return { world, stepsPerFrame: 40, colors: ['#6cb4f0'] };
   },
 };

@@ -54,7 +54,8 @@ test('the loading screen shows progress, then a failure, and reloads', { skip },
     );
   const page = await openDemo(t, 'cradle', { state: 'failed', before: failOnce });
   assert.match(await page.textContent('.loading[role=alert]'), /503/);
-  await Promise.all([page.waitForEvent('load'), page.click('text=Reload')]);
+  const reload = page.getByRole('button', { name: 'Reload' });
+  await Promise.all([page.waitForEvent('load'), reload.click()]);
   await loaded(page);
 });
 

@@ -53,7 +53,7 @@ const INPUTS = {
   terrain: tapping('touch', [0.5, 0.7]),
   rollback: holding('ArrowRight'),
   ...Object.fromEntries(DEMOS.map(({ name }, i) => [name, dragging(i % 2 ? 'touch' : 'mouse')])),
-  'connect-four': tapping('mouse', [0.5, 0.15]),
+  'connect-four': tapping('mouse', [0.3, 0.3]),
   platformer: holding('KeyD'),
 };
 
