@@ -50,16 +50,13 @@ test-js: all $(SQLITE_ADDON) $(foreach variant,gcc clang scalar,$(addprefix $(BU
 	JOYSIM_BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
+OTHER_BENCHMARKS := scaling state entities grid blast chunks sdf durable particles documents
+bench: export JOYSIM := $(abspath $(DIST))/index.js
 bench: package $(SQLITE_ADDON) scripts/bench/node_modules/.package-lock.json
-	JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/run.mjs $(ARGS)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/state.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/entities.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/grid.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/blast.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/sdf.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/chunks.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node scripts/bench/particles.mjs)
-	$(if $(ARGS),,JOYSIM=$(abspath $(DIST))/index.js node --expose-gc scripts/bench/documents.mjs)
+	@failed=0; node scripts/bench/run.mjs $(ARGS) || failed=1; \
+	for name in $(if $(ARGS),,$(OTHER_BENCHMARKS)); do \
+		echo "== $$name"; node --expose-gc scripts/bench/$$name.mjs || failed=1; \
+	done; exit $$failed
 
 scripts/bench/node_modules/.package-lock.json: scripts/bench/package-lock.json
 	npm ci --prefix scripts/bench --ignore-scripts --no-audit --no-fund

@@ -82,6 +82,10 @@ JOY_INLINE JoyVec3 vec3_min(JoyVec3 a, JoyVec3 b) {
     return (JoyVec3){float_min(a.x, b.x), float_min(a.y, b.y), float_min(a.z, b.z)};
 }
 
+JOY_INLINE float largest_component(JoyVec3 a) {
+    return float_max(float_max(fabsf(a.x), fabsf(a.y)), fabsf(a.z));
+}
+
 JOY_INLINE JoyVec3 vec3_max(JoyVec3 a, JoyVec3 b) {
     return (JoyVec3){float_max(a.x, b.x), float_max(a.y, b.y), float_max(a.z, b.z)};
 }

@@ -157,10 +157,11 @@ JOY_INLINE void pair_if_near(Build *build, uint32_t a, uint32_t b) {
         return;
     }
     Grid *grid = build->grid;
-    ClusterRun *last = grid->runs.count > 0 ? &grid->runs.items[grid->runs.count - 1] : NULL;
-    if (last && last->a == a && last->end == b) {
-        last->end++;
-    } else if (RESERVE_SNUGLY(grid->runs, grid->runs.count + 1ULL)) {
+    ClusterRun *runs = grid->runs.items;
+    uint32_t count = grid->runs.count;
+    if (count > 0 && runs[count - 1].a == a && runs[count - 1].end == b) {
+        runs[count - 1].end++;
+    } else if (RESERVE_SNUGLY(grid->runs, count + 1ULL)) {
         ARRAY_PUSH(grid->runs) = (ClusterRun){a, b, b + 1};
     } else {
         build->has_room = false;

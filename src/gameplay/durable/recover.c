@@ -123,14 +123,17 @@ static JoyStatus take_log(Recovery *recovery, JoyBytes log, JoyError *error) {
             status = take_section(recovery, &section, error);
         }
     }
-    if (status != JOY_OK || !recovery->replay.world) {
-        return status != JOY_OK ? status : joy_fail_damaged(error, "its log holds no save");
-    }
-    return put_to_sleep(recovery, error);
+    return status;
 }
 
-static JoyStatus write_save(const Recovery *recovery, JoyBytes *saved, JoyError *error) {
+static JoyStatus write_save(Recovery *recovery, JoyBytes *saved, JoyError *error) {
     JoyWorld *world = recovery->replay.world;
+    if (!world) {
+        return joy_fail_damaged(error, "its log holds no save");
+    }
+    if (put_to_sleep(recovery, error) != JOY_OK) {
+        return error->status;
+    }
     JoyBytes physics = {0};
     if (joy_world_save(world, NULL, recovery->entities.data ? &physics : saved) != JOY_OK) {
         *error = world->error;

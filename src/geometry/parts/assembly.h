@@ -23,10 +23,6 @@ JOY_INLINE Aabb assembly_bounds(const Shape *shape) {
     return (Aabb){vec3_mul(box.min, shape->scale), vec3_mul(box.max, shape->scale)};
 }
 
-JOY_INLINE float largest_component(JoyVec3 a) {
-    return float_max(float_max(fabsf(a.x), fabsf(a.y)), fabsf(a.z));
-}
-
 // A zeroed struct of `size` bytes with one reference, or NULL. `destroy` must cope with it at every
 // stage of building, and ends by calling joy_assembly_destroy.
 void *joy_assembly_create(size_t size, uint32_t type, void (*destroy)(JoyAsset *asset));

@@ -85,10 +85,6 @@ static bool check_type(JoyError *error, const JoyJointOptions *options) {
     return !misplaced;
 }
 
-static float largest_component(JoyVec3 a) {
-    return float_max(float_max(fabsf(a.x), fabsf(a.y)), fabsf(a.z));
-}
-
 static bool check_placement(JoyError *error, const JoyJointOptions *options, bool is_to_world) {
     bool is_distance = options->type == JOY_JOINT_DISTANCE;
     if (options->has_anchor && options->has_anchor_a) {
