@@ -117,7 +117,8 @@ static JoyStatus create(Host *host, Store *store, bool is_level) {
     JoyDurableOptions options = joy_durable_defaults();
     options.tick.tiers[options.tick.tier_count++] = (JoyTickTier){1.0 / 60.0, 2};
     options.tick.slow_steps = 3;
-    TestJson level = test_level("{'id': 'ball', 'components': {'physics': {'mass': 1}}}");
+    TestJson level =
+        test_level("{'id': 'ball', 'components': {'physics': {'shape': 'sphere', 'mass': 1}}}");
     JoyStatus status = is_level ? test_try_runtime(level.text, &host->runtime, &host->error)
                                 : joy_world_create(&physics, &host->world, &host->error);
     if (status == JOY_OK) {
