@@ -27,6 +27,10 @@ const BUNDLE_OF = new Map(
 
 function findInOtherBundle({ path, resolveDir }) {
   const bundle = BUNDLE_OF.get(resolve(resolveDir, path));
+  // This one loads the wasm, so the conditions in package.json must choose its entry.
+  if (bundle && outfile === 'dist/durable/index.js') {
+    return { path: 'joysim', external: true };
+  }
   const from = bundle && relative(dirname(outfile), bundle);
   return from && { path: from.startsWith('.') ? from : `./${from}`, external: true };
 }

@@ -11,7 +11,7 @@ import { fromRoot } from '../js/support.mjs';
 import { assertDrops, createProject, tool } from './project.mjs';
 
 const { folder, run, start } = createProject('page');
-const OUTPUTS = ['page', 'worker', 'inline'];
+const OUTPUTS = ['page', 'worker', 'inline', 'durable'];
 
 // Version 7 prepares dependencies with esbuild, and version 8 with Rolldown.
 const VITES = { 'Vite 7': tool('vite'), 'Vite 8': fromRoot('node_modules/.bin/vite') };

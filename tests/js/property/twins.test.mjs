@@ -10,7 +10,7 @@ import { anyCall, CALLS, CHANGES, PRESENTATION, QUERIES } from './calls.mjs';
 import { QuietGame, RestlessGame } from './game.mjs';
 import * as any from './values.mjs';
 
-const { JOYSIM_SEED = 1, JOYSIM_RUNS = 60 } = process.env;
+const { JOYSIM_SEED = 1, JOYSIM_RUNS = 70 } = process.env;
 const MOST_MARKS = 3;
 const CREATIONS = Object.fromEntries(
   Object.entries(CHANGES).filter(([name]) => /^(create|attach)/.test(name)),
