@@ -46,8 +46,11 @@ test:
 test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
+# What V8 inlines, and so which numbers it boxes, depends on timing if it compiles on another thread.
+# The tests of garbage need it to repeat.
 test-js: all $(SQLITE_ADDON) $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake call-durable))
-	JOYSIM_BUILD=$(BUILD) node --test --test-concurrency=2 --test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
+	JOYSIM_BUILD=$(BUILD) node --no-concurrent-recompilation --test --test-concurrency=2 \
+		--test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
 OTHER_BENCHMARKS := scaling state entities grid blast chunks sdf durable particles documents

@@ -36,17 +36,17 @@ typedef enum JoyStage {
     JOY_STAGE_COUNT,
 } JoyStage;
 
-typedef struct JoyStatistics {
+typedef struct JoyWorldStatistics {
     double
         stage_times[JOY_STAGE_COUNT]; // of the last fixed step, by the world's clock; 0 without one
     uint32_t near_pairs;              // with a body awake, and without contacts
     uint32_t manifolds, contact_points; // with a body awake
-} JoyStatistics;
+} JoyWorldStatistics;
 
 // Has each later step time its stages. No result depends on the clock. NULL stops it.
 void joy_world_set_clock(JoyWorld *world, double (*now)(void));
 
-JoyStatistics joy_world_statistics(const JoyWorld *world);
+JoyWorldStatistics joy_world_statistics(const JoyWorld *world);
 
 // What the last fixed step did for the pairs of awake bodies of which one has an SDF shape.
 typedef struct JoySdfStatistics {
@@ -57,6 +57,6 @@ typedef struct JoySdfStatistics {
     uint32_t iterations, distance_queries;
 } JoySdfStatistics;
 
-JoySdfStatistics joy_world_sdf_statistics(const JoyWorld *world);
+JoySdfStatistics joy_world_sdf_collision_statistics(const JoyWorld *world);
 
 #endif

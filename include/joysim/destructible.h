@@ -13,7 +13,7 @@
 
 enum { JOY_MAX_DEBRIS = 65536 };
 
-typedef struct JoyDestructibleOptions {
+typedef struct JoyAttachStructureOptions {
     // The structure is turned about its own origin, which is then put at `offset`. Set `rotation`
     // or `quaternion`, as for a body.
     JoyVec3 offset;
@@ -38,7 +38,7 @@ typedef struct JoyDestructibleOptions {
     float impact_damage;    // default 0
 
     double key; // your own id, apart from those of bodies; default JOY_NO_KEY
-} JoyDestructibleOptions;
+} JoyAttachStructureOptions;
 
 // A body that stands for a chunk.
 typedef struct JoyChunkBody {
@@ -55,12 +55,12 @@ typedef struct JoyChunkBreak {
     bool is_detached; // it lost its support, and not its hit points
 } JoyChunkBreak;
 
-JoyDestructibleOptions joy_destructible_defaults(void);
+JoyAttachStructureOptions joy_attach_structure_defaults(void);
 
 // The world takes a reference of its own. JOY_CONFLICT if the structure is part of a world already,
 // or if the key is taken.
 JoyStatus joy_world_attach_structure(JoyWorld *world, JoyStructure *structure,
-                                     const JoyDestructibleOptions *options);
+                                     const JoyAttachStructureOptions *options);
 
 // Removes its bodies, debris too. The structure stays as it is.
 JoyStatus joy_world_detach_structure(JoyWorld *world, JoyStructure *structure);
@@ -72,7 +72,7 @@ JoyStructure *joy_world_find_structure(const JoyWorld *world, double key);
 
 // The options that would attach it where it is now. Its orientation is in `quaternion`.
 bool joy_world_structure_options(const JoyWorld *world, const JoyStructure *structure,
-                                 JoyDestructibleOptions *options);
+                                 JoyAttachStructureOptions *options);
 
 // Writes the x, y and z that a point of the world has in the structure's space, where hits are.
 bool joy_world_point_in_structure(const JoyWorld *world, const JoyStructure *structure,

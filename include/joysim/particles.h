@@ -133,7 +133,7 @@ typedef struct JoyParticleNeighbours {
     uint32_t start_count, slot_count;
 } JoyParticleNeighbours;
 
-JoyParticleWorldOptions joy_particle_world_defaults(void);
+JoyParticleWorldOptions joy_particles_defaults(void);
 JoyParticleMaterial joy_particle_material_defaults(void);
 JoyParticle joy_particle_defaults(void);
 JoyParticleLink joy_particle_link_defaults(void);
@@ -161,12 +161,12 @@ JoyStatus joy_particles_set_material(JoyParticleWorld *world, uint32_t index,
                                      const JoyParticleMaterial *material);
 
 // Adds all or none. `handles` may be NULL.
-JoyStatus joy_particles_add(JoyParticleWorld *world, const JoyParticle *particles, uint32_t count,
-                            JoyParticleHandle *handles);
-JoyStatus joy_particles_get(JoyParticleWorld *world, JoyParticleHandle handle,
-                            JoyParticle *particle);
-JoyStatus joy_particles_set(JoyParticleWorld *world, JoyParticleHandle handle,
-                            const JoyParticle *particle);
+JoyStatus joy_particles_add_particles(JoyParticleWorld *world, const JoyParticle *particles,
+                                      uint32_t count, JoyParticleHandle *handles);
+JoyStatus joy_particles_particle_state(JoyParticleWorld *world, JoyParticleHandle handle,
+                                       JoyParticle *particle);
+JoyStatus joy_particles_set_particle(JoyParticleWorld *world, JoyParticleHandle handle,
+                                     const JoyParticle *particle);
 
 // Forces add up, and act during the next fixed step alone. The second takes one for each slot.
 JoyStatus joy_particles_apply_force(JoyParticleWorld *world, JoyParticleHandle particle,
@@ -176,22 +176,22 @@ JoyStatus joy_particles_apply_forces(JoyParticleWorld *world, const JoyVec2 *for
 
 JoyStatus joy_particles_add_link(JoyParticleWorld *world, const JoyParticleLink *link,
                                  JoyParticleHandle *handle);
-JoyStatus joy_particles_get_link(JoyParticleWorld *world, JoyParticleHandle handle,
-                                 JoyParticleLink *link);
+JoyStatus joy_particles_link_state(JoyParticleWorld *world, JoyParticleHandle handle,
+                                   JoyParticleLink *link);
 JoyStatus joy_particles_set_link(JoyParticleWorld *world, JoyParticleHandle handle,
                                  const JoyParticleLink *link);
 
 // Holds at least two particles in the shape that they have now. `stiffness` is the acceleration for
 // each unit that a member is out of place, or infinite.
-JoyStatus joy_particles_add_group(JoyParticleWorld *world, const JoyParticleHandle *particles,
-                                  uint32_t count, float stiffness, JoyParticleHandle *handle);
+JoyStatus joy_particles_add_rigid_group(JoyParticleWorld *world, const JoyParticleHandle *particles,
+                                        uint32_t count, float stiffness, JoyParticleHandle *handle);
 
 // A segment with two sides and round ends. `sweep` is as for the bounds. A wall that is about to
 // sweep is read as where it will end.
 JoyStatus joy_particles_add_wall(JoyParticleWorld *world, const JoyParticleWall *wall,
                                  JoyParticleHandle *handle);
-JoyStatus joy_particles_get_wall(JoyParticleWorld *world, JoyParticleHandle handle,
-                                 JoyParticleWall *wall);
+JoyStatus joy_particles_wall_state(JoyParticleWorld *world, JoyParticleHandle handle,
+                                   JoyParticleWall *wall);
 JoyStatus joy_particles_set_wall(JoyParticleWorld *world, JoyParticleHandle handle,
                                  const JoyParticleWall *wall, bool sweep);
 
@@ -216,7 +216,7 @@ double joy_particles_tick_count(const JoyParticleWorld *world);
 
 // The links that broke during the last step or tick call.
 uint32_t joy_particles_break_count(const JoyParticleWorld *world);
-JoyLinkBreak joy_particles_break(const JoyParticleWorld *world, uint32_t index);
+JoyLinkBreak joy_particles_break_at(const JoyParticleWorld *world, uint32_t index);
 
 JoyParticleViews joy_particles_views(const JoyParticleWorld *world);
 

@@ -37,13 +37,13 @@ typedef struct JoyRadialDamage {
 } JoyRadialDamage;
 
 // Its list lasts until the structure next changes.
-typedef struct JoyChunkChanges {
+typedef struct JoyChunkChangeSet {
     double revision;
     const uint32_t *removed; // those that ran out of hit points, then those that lost their support
     uint32_t removed_count;
     uint32_t detached_count; // the last this many
     uint32_t active_count;
-} JoyChunkChanges;
+} JoyChunkChangeSet;
 
 typedef struct JoyChunkState {
     double remaining_hit_points;
@@ -87,10 +87,10 @@ JoyStatus joy_structure_queue_damage(JoyStructure *structure, const JoyRadialDam
 
 // Deals the queued damage, and removes the chunks that it destroys and those that are left with no
 // support. `changes` may be NULL, here and below.
-JoyStatus joy_structure_commit(JoyStructure *structure, JoyChunkChanges *changes);
+JoyStatus joy_structure_commit(JoyStructure *structure, JoyChunkChangeSet *changes);
 
 // Empties the queue and mends every chunk.
-JoyStatus joy_structure_reset(JoyStructure *structure, JoyChunkChanges *changes);
+JoyStatus joy_structure_reset(JoyStructure *structure, JoyChunkChangeSet *changes);
 
 // Rises with each reset, and with each commit that removes a chunk.
 double joy_structure_revision(const JoyStructure *structure);
@@ -143,13 +143,14 @@ typedef struct JoyChunkList {
 } JoyChunkList;
 
 JoyBuildingOptions joy_building_defaults(void);
-JoyStatus joy_generate_building(const JoyBuildingOptions *options, JoyChunkList *list,
-                                JoyError *error);
+JoyStatus joy_create_building_chunks(const JoyBuildingOptions *options, JoyChunkList *list,
+                                     JoyError *error);
 
 // One wall along X, one chunk thick. Its ids are "NAME:COLUMN:ROW". The defaults have a size of 8,
 // 3, 0.5 and the name "wall", and `thickness` and `floors` are not used.
 JoyBuildingOptions joy_wall_defaults(void);
-JoyStatus joy_generate_wall(const JoyBuildingOptions *options, JoyChunkList *list, JoyError *error);
+JoyStatus joy_create_wall_chunks(const JoyBuildingOptions *options, JoyChunkList *list,
+                                 JoyError *error);
 
 // Frees the list and empties the struct. Safe to repeat.
 void joy_chunk_list_free(JoyChunkList *list);

@@ -63,6 +63,8 @@ typedef struct JoySelectedTile {
     JoyTileKey key;
     uint32_t seams; // JoySeam bits
     uint32_t revision;
+    uint32_t
+        stamp; // a hash of its craters: unlike a revision, it is not used again after a restore
 } JoySelectedTile;
 
 // Triangles run anticlockwise, seen from above.

@@ -18,11 +18,11 @@ typedef struct JoyTerrainColliderOptions {
     uint32_t key;
 } JoyTerrainColliderOptions;
 
-typedef struct JoyTerrainReport {
+typedef struct JoyTerrainSyncReport {
     uint32_t colliders; // in all
     uint32_t built;     // new and rebuilt
     uint32_t removed;   // without the rebuilt
-} JoyTerrainReport;
+} JoyTerrainSyncReport;
 
 JoyTerrainColliderOptions joy_terrain_collider_defaults(void);
 JoyStatus joy_terrain_collider_check(const JoyTerrainColliderOptions *options, JoyError *error);
@@ -34,7 +34,7 @@ JoyStatus joy_terrain_collider_check(const JoyTerrainColliderOptions *options, J
 // elsewhere.
 JoyStatus joy_world_sync_terrain(JoyWorld *world, JoyTerrain *terrain,
                                  const JoyTerrainColliderOptions *options, const double *anchors,
-                                 uint32_t anchor_count, JoyTerrainReport *report);
+                                 uint32_t anchor_count, JoyTerrainSyncReport *report);
 
 // Removes the key's bodies, if it has any, and lets go of its surface.
 JoyStatus joy_world_clear_terrain(JoyWorld *world, uint32_t key, uint32_t *removed);

@@ -147,13 +147,18 @@ async function settledWrites() {
   }
   const generation = await ask('SELECT generation FROM joysim_worlds');
   const changes = await ask('SELECT total_changes()');
-  await takeTurns({ settled: { timed } }, SETTLED_TICKS);
+  let bodies = 0;
+  for (let tick = 0; tick < SETTLED_TICKS; tick++) {
+    bodies += (await timed()).moved.length;
+  }
   const logged = await ask(
     `SELECT total(length(entry)) FROM joysim_log WHERE generation > ${generation}`,
   );
   const heads = (await ask('SELECT generation FROM joysim_worlds')) - generation;
   const others = (await ask('SELECT total_changes()')) - changes - heads;
-  console.log(`  ${SETTLED_TICKS} ticks of a settled world write ${logged} bytes of body data,`);
+  console.log(
+    `  ${SETTLED_TICKS} ticks of a settled world write ${bodies} bodies, ${logged} bytes of log,`,
+  );
   console.log(
     `  ${heads} heads of ${await ask('SELECT length(head) FROM joysim_worlds')} bytes and ${others} other rows`,
   );

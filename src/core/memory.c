@@ -8,6 +8,9 @@
 // Each block starts with its size. The header's length keeps malloc's 16-byte alignment.
 enum { HEADER_BYTES = 16, CACHE_LINE_BYTES = 64 };
 
+// From this size an array grows in smaller steps, since its spare room would be much of the heap.
+enum { LARGE_ARRAY_BYTES = 1 << 16 };
+
 // The same on every platform, so that 32-bit and 64-bit builds refuse the same requests.
 static const uint64_t MAX_BLOCK_BYTES = 0x7ff00000U;
 
@@ -70,7 +73,8 @@ bool joy_array_grow(JoyArray *array, uint64_t capacity, size_t item_size) {
     if (capacity > most) {
         return false;
     }
-    uint64_t roomy = (uint64_t)array->capacity + array->capacity / 2 + 4;
+    bool is_large = (uint64_t)array->capacity * item_size >= LARGE_ARRAY_BYTES;
+    uint64_t roomy = (uint64_t)array->capacity + array->capacity / (is_large ? 8 : 2) + 4;
     if (capacity < roomy && roomy <= most) {
         capacity = roomy;
     }
@@ -84,8 +88,15 @@ bool joy_array_grow(JoyArray *array, uint64_t capacity, size_t item_size) {
 }
 
 bool joy_arena_begin(JoyArena *arena, uint64_t total_bytes) {
-    if (!array_reserve(&arena->block, total_bytes + CACHE_LINE_BYTES, 1)) {
-        return false;
+    JoyArray *block = &arena->block;
+    if (total_bytes + CACHE_LINE_BYTES > block->capacity) {
+        // Freed first: nothing in it need be copied, and its room can be part of the new one's.
+        joy_free(block->items);
+        block->items = NULL;
+        if (!joy_array_grow(block, total_bytes + CACHE_LINE_BYTES, 1)) {
+            block->capacity = 0;
+            return false;
+        }
     }
     arena->used = -(uintptr_t)arena->block.items % CACHE_LINE_BYTES;
     return true;

@@ -61,14 +61,14 @@ static void deal(JoyStructure *structure, const JoyRadialDamage *hit) {
     }
 }
 
-static JoyChunkChanges last_changes(const JoyStructure *structure) {
-    return (JoyChunkChanges){structure->ledger.revision, structure->removed.items,
-                             structure->removed.count, structure->detached_count,
-                             structure->ledger.active_count};
+static JoyChunkChangeSet last_changes(const JoyStructure *structure) {
+    return (JoyChunkChangeSet){structure->ledger.revision, structure->removed.items,
+                               structure->removed.count, structure->detached_count,
+                               structure->ledger.active_count};
 }
 
-JoyChunkChanges joy_commit_hits(JoyStructure *structure, const JoyRadialDamage *hits,
-                                uint32_t count) {
+JoyChunkChangeSet joy_commit_hits(JoyStructure *structure, const JoyRadialDamage *hits,
+                                  uint32_t count) {
     uint32_t *removed = structure->removed.items;
     structure->removed.count = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -117,14 +117,15 @@ JoyStatus joy_structure_queue_damage(JoyStructure *structure, const JoyRadialDam
     return status;
 }
 
-static JoyStatus report(const JoyStructure *structure, JoyStatus status, JoyChunkChanges *changes) {
+static JoyStatus report(const JoyStructure *structure, JoyStatus status,
+                        JoyChunkChangeSet *changes) {
     if (status == JOY_OK && changes) {
         *changes = last_changes(structure);
     }
     return status;
 }
 
-JoyStatus joy_structure_commit(JoyStructure *structure, JoyChunkChanges *changes) {
+JoyStatus joy_structure_commit(JoyStructure *structure, JoyChunkChangeSet *changes) {
     if (host_calls(structure)) {
         return report(structure, host_calls(structure)->commit(structure->stateful.attachment),
                       changes);
@@ -134,7 +135,7 @@ JoyStatus joy_structure_commit(JoyStructure *structure, JoyChunkChanges *changes
     return report(structure, JOY_OK, changes);
 }
 
-JoyStatus joy_structure_reset(JoyStructure *structure, JoyChunkChanges *changes) {
+JoyStatus joy_structure_reset(JoyStructure *structure, JoyChunkChangeSet *changes) {
     if (host_calls(structure)) {
         return report(structure, host_calls(structure)->reset(structure->stateful.attachment),
                       changes);

@@ -131,14 +131,14 @@ static bool check_options(const JoyBuildingOptions *options, JoyError *error) {
            check_name(error, "material", options->material);
 }
 
-JoyStatus joy_generate_wall(const JoyBuildingOptions *options, JoyChunkList *list,
-                            JoyError *error) {
+JoyStatus joy_create_wall_chunks(const JoyBuildingOptions *options, JoyChunkList *list,
+                                 JoyError *error) {
     return check_options(options, error) ? generate(options, 1, wall_panel, list, error)
                                          : error->status;
 }
 
-JoyStatus joy_generate_building(const JoyBuildingOptions *options, JoyChunkList *list,
-                                JoyError *error) {
+JoyStatus joy_create_building_chunks(const JoyBuildingOptions *options, JoyChunkList *list,
+                                     JoyError *error) {
     const double *size = options->size;
     double thickness = options->thickness;
     if (!check_options(options, error) ||

@@ -77,8 +77,8 @@ static inline void mark_mesh_stale(JoyStructure *structure, uint32_t chunk) {
 
 // damage.c. Only the first can fail.
 JoyStatus joy_prepare_damage(JoyStructure *structure, const JoyRadialDamage *hit, JoyError *error);
-JoyChunkChanges joy_commit_hits(JoyStructure *structure, const JoyRadialDamage *hits,
-                                uint32_t count);
+JoyChunkChangeSet joy_commit_hits(JoyStructure *structure, const JoyRadialDamage *hits,
+                                  uint32_t count);
 void joy_mend_structure(JoyStructure *structure);
 bool joy_check_hit(const JoyRadialDamage *hit, JoyError *error);
 

@@ -70,8 +70,8 @@ JoyStatus joy_particles_set_link(JoyParticleWorld *world, JoyParticleHandle hand
     return joy_submit_edit(world, &(Edit){&JOY_EDIT_LINK, &record, 1, slot});
 }
 
-JoyStatus joy_particles_get_link(JoyParticleWorld *world, JoyParticleHandle handle,
-                                 JoyParticleLink *link) {
+JoyStatus joy_particles_link_state(JoyParticleWorld *world, JoyParticleHandle handle,
+                                   JoyParticleLink *link) {
     uint32_t slot = joy_find_thing(world, JOY_THING_LINK, handle, "link");
     if (slot == NO_INDEX) {
         return JOY_UNKNOWN_HANDLE;
@@ -129,8 +129,9 @@ static JoyStatus apply_group(JoyParticleWorld *world, Edit *edit, JoyError *erro
 
 const EditType JOY_EDIT_GROUP = {"GRUP", &JOY_WORD_LAYOUT, true, apply_group};
 
-JoyStatus joy_particles_add_group(JoyParticleWorld *world, const JoyParticleHandle *particles,
-                                  uint32_t count, float stiffness, JoyParticleHandle *handle) {
+JoyStatus joy_particles_add_rigid_group(JoyParticleWorld *world, const JoyParticleHandle *particles,
+                                        uint32_t count, float stiffness,
+                                        JoyParticleHandle *handle) {
     JoyError *error = &world->stateful.error;
     if (!ARRAY_RESERVE(world->places, count)) {
         return joy_fail_out_of_memory(error);

@@ -130,14 +130,14 @@ static const JoyLayout PARTICLE_LAYOUT = LAYOUT(
 const EditType JOY_EDIT_NEW_PARTICLES = {"ADDP", &PARTICLE_LAYOUT, true, apply_new_particles};
 const EditType JOY_EDIT_PARTICLE = {"SETP", &PARTICLE_LAYOUT, .apply = apply_particle};
 
-JoyStatus joy_particles_add(JoyParticleWorld *world, const JoyParticle *particles, uint32_t count,
-                            JoyParticleHandle *handles) {
+JoyStatus joy_particles_add_particles(JoyParticleWorld *world, const JoyParticle *particles,
+                                      uint32_t count, JoyParticleHandle *handles) {
     return joy_submit_edit(world,
                            &(Edit){&JOY_EDIT_NEW_PARTICLES, particles, count, .handles = handles});
 }
 
-JoyStatus joy_particles_get(JoyParticleWorld *world, JoyParticleHandle handle,
-                            JoyParticle *particle) {
+JoyStatus joy_particles_particle_state(JoyParticleWorld *world, JoyParticleHandle handle,
+                                       JoyParticle *particle) {
     uint32_t slot = joy_find_thing(world, JOY_THING_PARTICLE, handle, "particle");
     if (slot == NO_INDEX) {
         return JOY_UNKNOWN_HANDLE;
@@ -146,8 +146,8 @@ JoyStatus joy_particles_get(JoyParticleWorld *world, JoyParticleHandle handle,
     return JOY_OK;
 }
 
-JoyStatus joy_particles_set(JoyParticleWorld *world, JoyParticleHandle handle,
-                            const JoyParticle *particle) {
+JoyStatus joy_particles_set_particle(JoyParticleWorld *world, JoyParticleHandle handle,
+                                     const JoyParticle *particle) {
     Edit edit = {&JOY_EDIT_PARTICLE, particle, 1,
                  joy_find_thing(world, JOY_THING_PARTICLE, handle, "particle")};
     return edit.slot == NO_INDEX ? JOY_UNKNOWN_HANDLE : joy_submit_edit(world, &edit);

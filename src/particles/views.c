@@ -66,7 +66,7 @@ JoyStatus joy_particles_walls(JoyParticleWorld *world, const JoyParticleWall **w
 
 uint32_t joy_particles_break_count(const JoyParticleWorld *world) { return world->breaks.count; }
 
-JoyLinkBreak joy_particles_break(const JoyParticleWorld *world, uint32_t index) {
+JoyLinkBreak joy_particles_break_at(const JoyParticleWorld *world, uint32_t index) {
     if (index >= world->breaks.count) {
         return (JoyLinkBreak){0};
     }

@@ -36,8 +36,8 @@ JoyStatus joy_particles_set_wall(JoyParticleWorld *world, JoyParticleHandle hand
     return edit.slot == NO_INDEX ? JOY_UNKNOWN_HANDLE : joy_submit_edit(world, &edit);
 }
 
-JoyStatus joy_particles_get_wall(JoyParticleWorld *world, JoyParticleHandle handle,
-                                 JoyParticleWall *wall) {
+JoyStatus joy_particles_wall_state(JoyParticleWorld *world, JoyParticleHandle handle,
+                                   JoyParticleWall *wall) {
     uint32_t slot = joy_find_thing(world, JOY_THING_WALL, handle, "wall");
     if (slot == NO_INDEX) {
         return JOY_UNKNOWN_HANDLE;

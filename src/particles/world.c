@@ -1,7 +1,7 @@
 // Making a particle world, its settings, and how time passes in it.
 #include "particles/edit.h"
 
-JoyParticleWorldOptions joy_particle_world_defaults(void) {
+JoyParticleWorldOptions joy_particles_defaults(void) {
     return (JoyParticleWorldOptions){.bounds = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}},
                                      .fixed_step = 1.0f / 60.0f,
                                      .solver_substeps = 4,

@@ -7,9 +7,9 @@ void joy_world_set_clock(JoyWorld *world, double (*now)(void)) {
     world->stopwatch = (Stopwatch){now};
 }
 
-JoyStatistics joy_world_statistics(const JoyWorld *world) {
-    JoyStatistics statistics = {.near_pairs = world->near_pairs.count,
-                                .manifolds = world->manifolds.count};
+JoyWorldStatistics joy_world_statistics(const JoyWorld *world) {
+    JoyWorldStatistics statistics = {.near_pairs = world->near_pairs.count,
+                                     .manifolds = world->manifolds.count};
     memcpy(statistics.stage_times, world->stopwatch.times, sizeof statistics.stage_times);
     for (uint32_t i = 0; i < world->manifolds.count; i++) {
         statistics.contact_points += world->manifolds.items[i].point_count;
@@ -26,7 +26,7 @@ static bool pair_has_sdf(const JoyWorld *world, Pair pair) {
     return has_sdf(world, pair.slot_a) || has_sdf(world, pair.slot_b);
 }
 
-JoySdfStatistics joy_world_sdf_statistics(const JoyWorld *world) {
+JoySdfStatistics joy_world_sdf_collision_statistics(const JoyWorld *world) {
     JoySdfStatistics counts = {.iterations = world->sdf_effort.iterations,
                                .distance_queries = world->sdf_effort.distance_queries};
     for (uint32_t i = 0; i < world->near_pairs.count; i++) {

@@ -93,6 +93,7 @@ bool joy_check_tile_resident(JoyError *error, const JoyTerrain *terrain, JoyTile
 // The calls from here on take keys that the surface has.
 bool joy_tile_is_resident(const JoyTerrain *terrain, JoyTileKey key);
 uint32_t joy_tile_revision(const JoyTerrain *terrain, JoyTileKey key);
+uint32_t joy_tile_stamp(const JoyTerrain *terrain, JoyTileKey key);
 
 // From a point to the tile's footprint, in XZ.
 double joy_tile_distance_squared(const JoyTerrain *terrain, JoyTileKey key, const double *point);

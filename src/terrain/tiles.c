@@ -1,6 +1,7 @@
 // Which tiles are resident, their revisions, and the edits that change both.
 #include <string.h>
 
+#include "core/hash.h"
 #include "core/number_text.h"
 #include "terrain/surface.h"
 
@@ -47,6 +48,11 @@ double joy_tile_distance_squared(const JoyTerrain *terrain, JoyTileKey key, cons
     return x * x + z * z;
 }
 
+static bool reaches_tile(const JoyTerrain *terrain, const Crater *crater, JoyTileKey key) {
+    double reach = CRATER_REACH * crater->shape.radius;
+    return joy_tile_distance_squared(terrain, key, crater->shape.center) < reach * reach;
+}
+
 uint32_t joy_tile_revision(const JoyTerrain *terrain, JoyTileKey key) {
     uint32_t loaded = load_revision(terrain, key);
     for (uint32_t i = terrain->craters.count; i-- > 0;) {
@@ -54,12 +60,22 @@ uint32_t joy_tile_revision(const JoyTerrain *terrain, JoyTileKey key) {
         if (crater->revision < loaded) {
             break;
         }
-        double reach = CRATER_REACH * crater->shape.radius;
-        if (joy_tile_distance_squared(terrain, key, crater->shape.center) < reach * reach) {
+        if (reaches_tile(terrain, crater, key)) {
             return crater->revision;
         }
     }
     return loaded;
+}
+
+uint32_t joy_tile_stamp(const JoyTerrain *terrain, JoyTileKey key) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < terrain->craters.count; i++) {
+        const Crater *crater = &terrain->craters.items[i];
+        if (reaches_tile(terrain, crater, key)) {
+            hash = hash_combine(hash, joy_hash_bytes(&crater->shape, sizeof crater->shape));
+        }
+    }
+    return (uint32_t)(hash >> 34); // 30 bits, which JavaScript holds without allocating
 }
 
 bool joy_terrain_tile(const JoyTerrain *terrain, const JoyTileKey *key, JoyTile *tile) {

@@ -71,8 +71,8 @@ static void descend(JoyTerrain *terrain, int32_t level, const Viewer *viewer) {
         JoyTileKey key = key_of_code(level, terrain->frontier.items[i]);
         uint32_t seams = seams_of(terrain, key);
         if (seams != 0 || !wants_split(terrain, key, viewer)) {
-            ARRAY_PUSH(terrain->selection) =
-                (JoySelectedTile){key, seams, joy_tile_revision(terrain, key)};
+            ARRAY_PUSH(terrain->selection) = (JoySelectedTile){
+                key, seams, joy_tile_revision(terrain, key), joy_tile_stamp(terrain, key)};
             continue;
         }
         for (uint32_t child = 0; child < 4; child++) {

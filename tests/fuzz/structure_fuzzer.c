@@ -8,7 +8,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 
 static void require_sound_in_a_world(JoyStructure *structure) {
     JoyWorldOptions world_options = joy_world_defaults();
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     JoyWorld *world = NULL;
     JoyError error = {0};
     require(joy_world_create(&world_options, &world, &error) == JOY_OK, error.message);

@@ -63,7 +63,7 @@ static void write_shapes(const char *folder) {
 // A wall that ends with debris, breaks and a queued hit: alone, in its world, and as it happened.
 static void write_ruin(const char *folder, unsigned number) {
     JoyWorldOptions world_options = joy_world_defaults();
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.impact_damage = 1;
     JoyBodyOptions shot = joy_body_defaults();
     shot.mass = 10;
@@ -100,7 +100,7 @@ static void write_buildings(const char *folder) {
     JoyChunkSupportOptions support = {0, 3, 1e-4};
     JoyChunkList list;
     JoyError error;
-    require(joy_generate_building(&options, &list, &error) == JOY_OK, error.message);
+    require(joy_create_building_chunks(&options, &list, &error) == JOY_OK, error.message);
     for (unsigned number = 1; number <= 2; number++) {
         JoyStructure *building = NULL;
         JoyBytes saved = {0};

@@ -11,7 +11,7 @@ export class ParticleCanvas {
   readonly #context: CanvasRenderingContext2D;
   readonly #settings: Settings;
   readonly #viewport: Viewport;
-  readonly #dragging: Dragging;
+  readonly #dragging: Dragging | undefined;
   readonly #life = new AbortController();
 
   /** @internal */
@@ -21,8 +21,8 @@ export class ParticleCanvas {
     this.#context = context;
     this.#settings = settings;
     this.#viewport = new Viewport(context.canvas, view, settings.yUp);
-    this.#dragging = new Dragging(world);
     if (settings.drag) {
+      this.#dragging = new Dragging(world);
       this.#dragging.listen(context.canvas, this.#viewport, this.#life.signal);
     }
   }
@@ -43,7 +43,7 @@ export class ParticleCanvas {
 
   /** The particles that pointers hold. */
   get dragged(): number[] {
-    return this.#dragging.particles;
+    return this.#dragging?.particles ?? [];
   }
 
   /**
@@ -52,7 +52,7 @@ export class ParticleCanvas {
    */
   applyDrag(): void {
     this.#checkLive();
-    this.#dragging.apply();
+    this.#dragging?.apply();
   }
 
   /** Afterwards the canvas's context is in the world's units, for drawing of your own on top. */
@@ -90,7 +90,7 @@ export class ParticleCanvas {
     }
     this.#life.abort();
     try {
-      this.#dragging.apply();
+      this.#dragging?.apply();
     } catch (error) {
       if (!(error instanceof JoysimError && error.code === 'disposed')) {
         throw error;

@@ -10,7 +10,7 @@ const OPEN_SIDE_ROOM = 0.25;
 
 /** @internal The bounds, with each infinite side brought in to the particles and walls. */
 export function defaultView(world: ParticleWorld): ParticleBounds {
-  const { bounds, positions, radii, walls } = world;
+  const { walls, bounds, positions, radii } = world; // making `walls` may grow the memory
   const covered: ParticleBounds = [Infinity, Infinity, -Infinity, -Infinity];
   const cover = (axis: number, centre: number, radius: number): void => {
     covered[axis] = Math.min(covered[axis], centre - radius);

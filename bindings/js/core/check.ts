@@ -222,3 +222,17 @@ function editDistance(a: string, b: string): number {
   }
   return above[b.length];
 }
+
+/** @internal */
+export function checkFunction(value: unknown, path: string, orElse = ''): void {
+  if (typeof value !== 'function') {
+    throw mustBe(path, `a function${orElse}`, value);
+  }
+}
+
+/** @internal A function that may be left out. */
+export function checkCallback(value: unknown, path: string): void {
+  if (value !== undefined) {
+    checkFunction(value, path);
+  }
+}

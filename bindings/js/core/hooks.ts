@@ -1,7 +1,7 @@
 // C reaches every hook through one imported function that catches, so no exception unwinds it.
 // Hooks are known here only while a call runs, so they never keep a forgotten world alive.
 import { type Bool, JoyHostHook, type Pointer } from '../abi.generated.js';
-import { checkObject, checkOptions, mustBe } from './check.js';
+import { checkCallback, checkObject, checkOptions } from './check.js';
 import { JoysimError } from './error.js';
 
 /**
@@ -36,13 +36,6 @@ export interface HookCall {
 const calls: HookCall[] = [];
 let depth = 0;
 
-/** @internal */
-export function checkHook(hook: unknown, path: string): void {
-  if (hook !== undefined && typeof hook !== 'function') {
-    throw mustBe(path, 'a function', hook);
-  }
-}
-
 /** @internal Makes this the runner that C reaches, until endHooks. */
 export function beginHooks(runner: HookRunner | undefined): HookCall {
   if (depth === MAX_DEPTH) {
@@ -72,8 +65,8 @@ export function beginTickHooks(hooks: TickHooks): HookCall {
     checkOptions(hooks, NAMES, 'hooks');
   }
   const { beforeTick, afterTick } = hooks;
-  checkHook(beforeTick, 'beforeTick');
-  checkHook(afterTick, 'afterTick');
+  checkCallback(beforeTick, 'beforeTick');
+  checkCallback(afterTick, 'afterTick');
   const call = beginHooks(undefined);
   call.hooks = hooks;
   call.before = beforeTick;

@@ -173,7 +173,9 @@ export function generateChunks(heap: Heap, options: BuildingOptions, isWall: boo
     const list = heap.reserve(JoyChunkList.SIZE);
     (isWall ? c.joy_wall_defaults : c.joy_building_defaults)(at);
     writeFields(heap, at, options, isWall ? WALL_FIELDS : BUILDING_FIELDS, 'options');
-    heap.check((isWall ? c.joy_generate_wall : c.joy_generate_building)(at, list, heap.error));
+    heap.check(
+      (isWall ? c.joy_create_wall_chunks : c.joy_create_building_chunks)(at, list, heap.error),
+    );
     heap.keep(list, freeList);
     const first = heap.pointerAt(list + JoyChunkList.chunks);
     return Array.from({ length: heap.i32[(list + JoyChunkList.count) >>> 2] }, (_, i) =>

@@ -1,5 +1,5 @@
 import {
-  JoyChunkChanges,
+  JoyChunkChangeSet,
   JoyChunkDefinition,
   JoyChunkHit,
   JoyChunkState,
@@ -269,8 +269,8 @@ export class ChunkStructure extends StatefulObject {
     try {
       const at = heap.reserve(JoyChunkDefinition.SIZE);
       this.check(run(pointer, heap.result));
-      const first = word(JoyChunkChanges.removed) >>> 2;
-      for (let i = 0, count = word(JoyChunkChanges.removed_count); i < count; i++) {
+      const first = word(JoyChunkChangeSet.removed) >>> 2;
+      for (let i = 0, count = word(JoyChunkChangeSet.removed_count); i < count; i++) {
         heap.c.joy_structure_definition(pointer, heap.i32[first + i], at);
         removed.push(readDefinition(heap, at));
       }
@@ -278,10 +278,10 @@ export class ChunkStructure extends StatefulObject {
       heap.release(top);
     }
     return {
-      revision: heap.f64[(heap.result + JoyChunkChanges.revision) >>> 3],
+      revision: heap.f64[(heap.result + JoyChunkChangeSet.revision) >>> 3],
       removed,
-      detached: removed.slice(removed.length - word(JoyChunkChanges.detached_count)),
-      activeChunkCount: word(JoyChunkChanges.active_count),
+      detached: removed.slice(removed.length - word(JoyChunkChangeSet.detached_count)),
+      activeChunkCount: word(JoyChunkChangeSet.active_count),
     };
   }
 }

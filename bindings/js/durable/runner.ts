@@ -1,19 +1,12 @@
 // Timers for many worlds, shared out among hosts.
-import { checkCount, checkOptions, mustBe } from '../core/check.js';
+import { checkCallback, checkCount, checkOptions, mustBe } from '../core/check.js';
 import { JoysimError } from '../core/error.js';
 import { checkCString } from '../core/fields.js';
 import type { PhysicsWorld } from '../index.js';
 import { type BodyChanges, changesIn } from './bodies.js';
 import { refuseIfNested } from './nesting.js';
 import { UnderWay } from './queue.js';
-import {
-  checkCallback,
-  DurableWorlds,
-  headOf,
-  type TickResult,
-  type Work,
-  type WorkContext,
-} from './worlds.js';
+import { DurableWorlds, headOf, type TickResult, type Work, type WorkContext } from './worlds.js';
 
 type KeyedWork<Transaction> = (
   world: PhysicsWorld,

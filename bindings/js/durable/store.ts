@@ -30,13 +30,15 @@ export interface StoredWorld<Transaction> {
   remove(): Promise<void>;
 }
 
+declare const TRANSACTION: unique symbol;
+
 /** Where durable worlds are kept. `Transaction` is what a game's callbacks are given. */
 export interface Store<Transaction> {
   /** Waits for the transactions that are under way. Safe to repeat. */
   close(): Promise<void>;
 
   /** For the type alone: a store has no such member. */
-  readonly transactionType?: Transaction;
+  readonly [TRANSACTION]?: Transaction;
 
   /** @internal */
   readonly hasRows: boolean;

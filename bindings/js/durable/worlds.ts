@@ -1,5 +1,14 @@
 // The guard: the database is the record, and a loaded world is only a cache of one commit.
-import { checkCount, checkOptions, checkString, describe, invalid, mustBe } from '../core/check.js';
+import {
+  checkCallback,
+  checkCount,
+  checkFunction,
+  checkOptions,
+  checkString,
+  describe,
+  invalid,
+  mustBe,
+} from '../core/check.js';
 import { JoysimError } from '../core/error.js';
 import { checkCString } from '../core/fields.js';
 import {
@@ -94,19 +103,6 @@ function checkKey(key: unknown): string {
   return checkCString(key, 'key');
 }
 
-function checkFunction(value: unknown, path: string): void {
-  if (typeof value !== 'function') {
-    throw mustBe(path, 'a function', value);
-  }
-}
-
-/** @internal One that may be left out. */
-export function checkCallback(value: unknown, path: string): void {
-  if (value !== undefined) {
-    checkFunction(value, path);
-  }
-}
-
 /** @internal */
 export function headOf(key: string, { head }: StoredWorld<unknown>): Head {
   if (!head) {
@@ -165,7 +161,22 @@ export class DurableWorlds<Transaction> {
   /** Looks without changing or waking anything: whatever `look` does is dropped. */
   async read<Result>(key: string, look: Work<Transaction, Result>): Promise<Result> {
     checkFunction(look, 'look');
-    return (await this.#use(key, 'read', (_, run) => run(look))).result;
+    // A throw is carried past the guard, which would drop the cache: all there is of an ephemeral world.
+    const { result } = await this.#use(key, 'read', async (cache, run) => {
+      try {
+        return { value: await run(look) };
+      } catch (error) {
+        this.#caches.noteFailure(cache.sim, error);
+        if (cache.sim.heap.isAbandoned) {
+          throw error;
+        }
+        return { error };
+      }
+    });
+    if ('error' in result) {
+      throw result.error;
+    }
+    return result.value;
   }
 
   /** Every body as of the last commit, in order of slot, without loading the world. */

@@ -1,5 +1,5 @@
 // What the page's loop and the headless one share: the clock, the phases and their errors.
-import { checkOptions, isArrayOf, mustBe } from '../core/check.js';
+import { checkCallback, checkOptions, isArrayOf, mustBe } from '../core/check.js';
 import { KeyState, type Keys } from './keys.js';
 
 /** One object serves every frame, so copy what you keep. */
@@ -45,9 +45,7 @@ const MAX_ELAPSED_SECONDS = 0.1;
 function checkLoopOptions(options: FrameLoopOptions): void {
   checkOptions(options, OPTION_NAMES, 'options');
   for (const name of [...PHASES, 'onError'] as const) {
-    if (options[name] !== undefined && typeof options[name] !== 'function') {
-      throw mustBe(name, 'a function', options[name]);
-    }
+    checkCallback(options[name], name);
   }
   const { captureKeys = [] } = options;
   if (!isArrayOf(captureKeys, 'string')) {

@@ -1,4 +1,4 @@
-import { mustBe } from '../core/check.js';
+import { checkFunction } from '../core/check.js';
 
 /** Is given the entities that a change added, removed or altered. */
 export type DocumentListener = (changedIds: readonly string[]) => void;
@@ -10,9 +10,7 @@ export class Listeners {
   readonly #untold: (readonly string[])[] = [];
 
   add(listener: DocumentListener): () => void {
-    if (typeof listener !== 'function') {
-      throw mustBe('listener', 'a function', listener);
-    }
+    checkFunction(listener, 'listener');
     const subscription = { listener };
     this.#subscriptions.add(subscription);
     return () => {

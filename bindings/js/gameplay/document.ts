@@ -1,5 +1,12 @@
 import { JOY_JSON_MAX_DEPTH, JoyPathStep, JoyStatus, type Pointer } from '../abi.generated.js';
-import { checkCount, checkLimit, checkString, invalid, mustBe } from '../core/check.js';
+import {
+  checkCount,
+  checkFunction,
+  checkLimit,
+  checkString,
+  invalid,
+  mustBe,
+} from '../core/check.js';
 import { JoysimError } from '../core/error.js';
 import { type Heap, survivesAsCString } from '../core/heap.js';
 import { Owner } from '../core/owner.js';
@@ -149,9 +156,7 @@ export class LevelDocument {
    */
   transact(edit: (draft: LevelData) => void): boolean {
     this.#checkIdle();
-    if (typeof edit !== 'function') {
-      throw mustBe('edit', 'a function', edit);
-    }
+    checkFunction(edit, 'edit');
     const draft = this.snapshot();
     let json: Uint8Array;
     this.#drafting = true;

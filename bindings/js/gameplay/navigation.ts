@@ -10,6 +10,7 @@ import {
 import {
   checkAttached,
   checkCount,
+  checkFunction,
   checkNumber,
   checkOptions,
   describe,
@@ -72,12 +73,6 @@ const GRID_NAMES = { costs: 1, columns: 1, start: 1, budget: 1, wall: 1 };
 const MAX_DEPTH = 32;
 
 let depth = 0;
-
-function checkFunction(value: unknown, path: string): void {
-  if (typeof value !== 'function') {
-    throw mustBe(path, 'a function', value);
-  }
-}
 
 function settleAll<Cell>(heap: Heap, frontier: Pointer, search: GridSearch<Cell>) {
   const { c, result, error } = heap;

@@ -1,5 +1,5 @@
 import type { JoyStatus, Pointer } from '../abi.generated.js';
-import { mustBe } from '../core/check.js';
+import { checkFunction, mustBe } from '../core/check.js';
 import type { Heap } from '../core/heap.js';
 import { type AssetReader, withAssets } from './asset-reader.js';
 import { bytesOfData, reserveName, takeText, withJson } from './json.js';
@@ -93,9 +93,7 @@ export function resolveInstance(
 
 /** @internal */
 export function resolveLevel(heap: Heap, level: LevelInput, read: AssetReader): LevelData {
-  if (typeof read !== 'function') {
-    throw mustBe('read', 'a function', read);
-  }
+  checkFunction(read, 'read');
   const { c } = heap;
   withLevel(heap, bytesOfData(level, 'level'), (linked) =>
     withAssets(heap, read, () => c.joy_wasm_level_resolve_objects(linked, heap.result, heap.error)),

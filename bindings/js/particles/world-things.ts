@@ -141,7 +141,7 @@ export class ParticleThings extends ParticleTime {
       c.joy_particle_defaults,
       options,
       PARTICLE_FIELDS,
-      (world, at, result) => c.joy_particles_add(world, at, 1, result),
+      (world, at, result) => c.joy_particles_add_particles(world, at, 1, result),
     );
     return this.#handle;
   }
@@ -151,7 +151,7 @@ export class ParticleThings extends ParticleTime {
     return this.withRoom(0, (heap) => {
       const [at, count] = reserveBatch(heap, particles);
       const handles = heap.reserve(count * Float64Array.BYTES_PER_ELEMENT);
-      this.check(heap.c.joy_particles_add(this.pointer, at, count, handles));
+      this.check(heap.c.joy_particles_add_particles(this.pointer, at, count, handles));
       return heap.f64.slice(handles >>> 3, (handles >>> 3) + count);
     });
   }
@@ -160,9 +160,10 @@ export class ParticleThings extends ParticleTime {
   setParticle(particle: number, changes: Partial<ParticleOptions>): void {
     const { c } = this.heap;
     checkNumber(particle, 'particle');
-    const fill = (at: Pointer): void => this.check(c.joy_particles_get(this.pointer, particle, at));
+    const fill = (at: Pointer): void =>
+      this.check(c.joy_particles_particle_state(this.pointer, particle, at));
     this.#submit(JoyParticle.SIZE, fill, changes, PARTICLE_CHANGE_FIELDS, (world, at) =>
-      c.joy_particles_set(world, particle, at),
+      c.joy_particles_set_particle(world, particle, at),
     );
   }
 
@@ -171,7 +172,7 @@ export class ParticleThings extends ParticleTime {
     const { heap } = this;
     const at = heap.result;
     if (
-      heap.c.joy_particles_get(this.pointer, checkNumber(particle, 'particle'), at) !==
+      heap.c.joy_particles_particle_state(this.pointer, checkNumber(particle, 'particle'), at) !==
       JoyStatus.JOY_OK
     ) {
       return null;
@@ -215,7 +216,7 @@ export class ParticleThings extends ParticleTime {
     const { c } = this.heap;
     checkNumber(link, 'link');
     const fill = (at: Pointer): void => {
-      this.check(c.joy_particles_get_link(this.pointer, link, at));
+      this.check(c.joy_particles_link_state(this.pointer, link, at));
       if (this.heap.f64[(at + JoyParticleLink.b) >>> 3] !== 0 && changes?.anchor !== undefined) {
         throw invalid('anchor', 'is only for a pivot');
       }
@@ -230,7 +231,7 @@ export class ParticleThings extends ParticleTime {
     const { heap } = this;
     const at = heap.result;
     if (
-      heap.c.joy_particles_get_link(this.pointer, checkNumber(link, 'link'), at) !==
+      heap.c.joy_particles_link_state(this.pointer, checkNumber(link, 'link'), at) !==
       JoyStatus.JOY_OK
     ) {
       return null;
@@ -262,7 +263,7 @@ export class ParticleThings extends ParticleTime {
       const list = takeList(heap, particles, JOY_MAX_PARTICLE_THINGS, 'particles');
       const at = reserveDoubles(heap, list);
       this.check(
-        heap.c.joy_particles_add_group(this.pointer, at, list.length, stiffness, heap.result),
+        heap.c.joy_particles_add_rigid_group(this.pointer, at, list.length, stiffness, heap.result),
       );
       return this.#handle;
     });
@@ -295,7 +296,7 @@ export class ParticleThings extends ParticleTime {
     const { c } = this.heap;
     checkNumber(wall, 'wall');
     const fill = (at: Pointer): void =>
-      this.check(c.joy_particles_get_wall(this.pointer, wall, at));
+      this.check(c.joy_particles_wall_state(this.pointer, wall, at));
     this.#submit(JoyParticleWall.SIZE, fill, changes, WALL_CHANGE_FIELDS, (world, at) =>
       c.joy_particles_set_wall(world, wall, at, sweeps),
     );

@@ -112,7 +112,7 @@ export class ParticleTime extends StatefulObject {
   get breaks(): LinkBreak[] {
     const { heap, pointer } = this;
     return Array.from({ length: heap.c.joy_particles_break_count(pointer) }, (_, index) => {
-      heap.c.joy_particles_break(heap.result, pointer, index);
+      heap.c.joy_particles_break_at(heap.result, pointer, index);
       const { double, float } = readerAt(heap, heap.result);
       return {
         link: double(JoyLinkBreak.link),

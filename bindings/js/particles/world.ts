@@ -191,7 +191,7 @@ export function createParticleWorld(heap: Heap, options: ParticleWorldOptions): 
   const { top } = heap;
   try {
     const at = heap.reserve(JoyParticleWorldOptions.SIZE);
-    heap.c.joy_particle_world_defaults(at);
+    heap.c.joy_particles_defaults(at);
     writeFields(heap, at, options, WORLD_FIELDS, 'options');
     heap.check(heap.c.joy_particles_create(at, heap.result, heap.error));
     return new ParticleWorld(heap, heap.pointerAt(heap.result));

@@ -7,7 +7,7 @@ import {
   JoySdfType,
   type Pointer,
 } from '../abi.generated.js';
-import { checkChoice, checkCount, checkOptions, mustBe } from '../core/check.js';
+import { checkCallback, checkChoice, checkCount, checkOptions } from '../core/check.js';
 import { type Fields, REQUIRED, writeFields, writeFloat } from '../core/fields.js';
 import type { Heap } from '../core/heap.js';
 import { type Vec3Like, writeVec3 } from '../core/vectors.js';
@@ -82,9 +82,7 @@ export function bakeSdf(heap: Heap, mesh: MeshData, options: BakeOptions): SdfSh
   checkOptions(options, BAKE_NAMES, 'options');
   const { resolution = JOY_DEFAULT_SDF_RESOLUTION, onProgress } = options;
   checkCount(resolution, 'resolution');
-  if (onProgress !== undefined && typeof onProgress !== 'function') {
-    throw mustBe('onProgress', 'a function', onProgress);
-  }
+  checkCallback(onProgress, 'onProgress');
   let shape: SdfShape | undefined;
   try {
     const words = reserveMesh(heap, mesh, JOY_MAX_BAKED_TRIANGLES);

@@ -1,4 +1,4 @@
-import { JOY_NO_KEY, JoyDestructibleOptions, type Pointer } from '../abi.generated.js';
+import { JOY_NO_KEY, JoyAttachStructureOptions, type Pointer } from '../abi.generated.js';
 import {
   type Fields,
   readerAt,
@@ -43,28 +43,28 @@ export interface AttachStructureOptions
 }
 
 const FIELDS: Fields<AttachStructureOptions> = {
-  offset: [writeVec3, JoyDestructibleOptions.offset],
-  rotation: [writeEuler, JoyDestructibleOptions.rotation],
-  quaternion: [writeQuat, JoyDestructibleOptions.quaternion],
-  friction: [writeFloat, JoyDestructibleOptions.friction],
-  restitution: [writeFloat, JoyDestructibleOptions.restitution],
-  category: [writeMask, JoyDestructibleOptions.category],
-  mask: [writeMask, JoyDestructibleOptions.mask],
-  group: [writeCount, JoyDestructibleOptions.group],
-  contacts: [writeBoolean, JoyDestructibleOptions.contacts],
-  density: [writeFloat, JoyDestructibleOptions.density],
-  maxDebris: [writeCount, JoyDestructibleOptions.max_debris],
-  debrisLifetime: [writeFloat, JoyDestructibleOptions.debris_lifetime],
-  blastImpulse: [writeFloat, JoyDestructibleOptions.blast_impulse],
-  impactThreshold: [writeFloat, JoyDestructibleOptions.impact_threshold],
-  impactDamage: [writeFloat, JoyDestructibleOptions.impact_damage],
-  key: [writeKey, JoyDestructibleOptions.key],
+  offset: [writeVec3, JoyAttachStructureOptions.offset],
+  rotation: [writeEuler, JoyAttachStructureOptions.rotation],
+  quaternion: [writeQuat, JoyAttachStructureOptions.quaternion],
+  friction: [writeFloat, JoyAttachStructureOptions.friction],
+  restitution: [writeFloat, JoyAttachStructureOptions.restitution],
+  category: [writeMask, JoyAttachStructureOptions.category],
+  mask: [writeMask, JoyAttachStructureOptions.mask],
+  group: [writeCount, JoyAttachStructureOptions.group],
+  contacts: [writeBoolean, JoyAttachStructureOptions.contacts],
+  density: [writeFloat, JoyAttachStructureOptions.density],
+  maxDebris: [writeCount, JoyAttachStructureOptions.max_debris],
+  debrisLifetime: [writeFloat, JoyAttachStructureOptions.debris_lifetime],
+  blastImpulse: [writeFloat, JoyAttachStructureOptions.blast_impulse],
+  impactThreshold: [writeFloat, JoyAttachStructureOptions.impact_threshold],
+  impactDamage: [writeFloat, JoyAttachStructureOptions.impact_damage],
+  key: [writeKey, JoyAttachStructureOptions.key],
 };
 
-/** @internal Reserves a JoyDestructibleOptions: the defaults, with these options over them. */
+/** @internal Reserves a JoyAttachStructureOptions: the defaults, with these options over them. */
 export function reserveStructureOptions(heap: Heap, options: AttachStructureOptions): Pointer {
-  const at = heap.reserve(JoyDestructibleOptions.SIZE);
-  heap.c.joy_destructible_defaults(at);
+  const at = heap.reserve(JoyAttachStructureOptions.SIZE);
+  heap.c.joy_attach_structure_defaults(at);
   writePlacedFields(heap, at, options, FIELDS, 'options');
   return at;
 }
@@ -72,22 +72,22 @@ export function reserveStructureOptions(heap: Heap, options: AttachStructureOpti
 /** @internal */
 export function readStructureOptions(heap: Heap, at: Pointer): AttachStructureOptions {
   const read = readerAt(heap, at);
-  const key = read.double(JoyDestructibleOptions.key);
+  const key = read.double(JoyAttachStructureOptions.key);
   return {
-    offset: read.vector(JoyDestructibleOptions.offset),
-    quaternion: readQuat(heap, at + JoyDestructibleOptions.quaternion),
-    friction: read.float(JoyDestructibleOptions.friction),
-    restitution: read.float(JoyDestructibleOptions.restitution),
-    category: read.unsigned(JoyDestructibleOptions.category),
-    mask: read.unsigned(JoyDestructibleOptions.mask),
-    group: read.unsigned(JoyDestructibleOptions.group),
-    contacts: read.boolean(JoyDestructibleOptions.contacts),
-    density: read.float(JoyDestructibleOptions.density),
-    maxDebris: read.unsigned(JoyDestructibleOptions.max_debris),
-    debrisLifetime: read.float(JoyDestructibleOptions.debris_lifetime),
-    blastImpulse: read.float(JoyDestructibleOptions.blast_impulse),
-    impactThreshold: read.float(JoyDestructibleOptions.impact_threshold),
-    impactDamage: read.float(JoyDestructibleOptions.impact_damage),
+    offset: read.vector(JoyAttachStructureOptions.offset),
+    quaternion: readQuat(heap, at + JoyAttachStructureOptions.quaternion),
+    friction: read.float(JoyAttachStructureOptions.friction),
+    restitution: read.float(JoyAttachStructureOptions.restitution),
+    category: read.unsigned(JoyAttachStructureOptions.category),
+    mask: read.unsigned(JoyAttachStructureOptions.mask),
+    group: read.unsigned(JoyAttachStructureOptions.group),
+    contacts: read.boolean(JoyAttachStructureOptions.contacts),
+    density: read.float(JoyAttachStructureOptions.density),
+    maxDebris: read.unsigned(JoyAttachStructureOptions.max_debris),
+    debrisLifetime: read.float(JoyAttachStructureOptions.debris_lifetime),
+    blastImpulse: read.float(JoyAttachStructureOptions.blast_impulse),
+    impactThreshold: read.float(JoyAttachStructureOptions.impact_threshold),
+    impactDamage: read.float(JoyAttachStructureOptions.impact_damage),
     ...(key === JOY_NO_KEY ? {} : { key }),
   };
 }

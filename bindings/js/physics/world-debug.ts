@@ -3,8 +3,8 @@ import {
   JoyDebugOptions,
   JoySdfStatistics,
   JoyStage,
-  JoyStatistics,
   JoyVec3,
+  JoyWorldStatistics,
 } from '../abi.generated.js';
 import { type Fields, readerAt, writeBoolean, writeFields } from '../core/fields.js';
 import { View } from '../core/view.js';
@@ -92,7 +92,7 @@ export class WorldDebug extends WorldBackend {
     heap.c.joy_world_statistics(heap.result, pointer);
     const { unsigned, double } = readerAt(heap, heap.result);
     const time = (stage: JoyStage): number =>
-      double(JoyStatistics.stage_times + stage * Float64Array.BYTES_PER_ELEMENT);
+      double(JoyWorldStatistics.stage_times + stage * Float64Array.BYTES_PER_ELEMENT);
     const stages = {
       control: time(JoyStage.JOY_STAGE_CONTROL),
       contacts: time(JoyStage.JOY_STAGE_CONTACTS),
@@ -106,16 +106,16 @@ export class WorldDebug extends WorldBackend {
     return {
       bodies: bodyCount,
       awakeBodies: awakeBodyCount,
-      nearPairs: unsigned(JoyStatistics.near_pairs),
-      manifolds: unsigned(JoyStatistics.manifolds),
-      contactPoints: unsigned(JoyStatistics.contact_points),
+      nearPairs: unsigned(JoyWorldStatistics.near_pairs),
+      manifolds: unsigned(JoyWorldStatistics.manifolds),
+      contactPoints: unsigned(JoyWorldStatistics.contact_points),
       timings: { ...stages, total: Object.values(stages).reduce((sum, ms) => sum + ms) },
     };
   }
 
   get sdfCollisionStatistics(): SdfCollisionStatistics {
     const { heap } = this;
-    heap.c.joy_world_sdf_statistics(heap.result, this.pointer);
+    heap.c.joy_world_sdf_collision_statistics(heap.result, this.pointer);
     const { unsigned } = readerAt(heap, heap.result);
     return {
       pairs: unsigned(JoySdfStatistics.pairs),

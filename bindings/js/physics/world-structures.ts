@@ -1,7 +1,7 @@
 import {
+  JoyAttachStructureOptions,
   JoyChunkBody,
   JoyChunkBreak,
-  JoyDestructibleOptions,
   JoyStatus,
   type Pointer,
 } from '../abi.generated.js';
@@ -125,7 +125,7 @@ export class WorldStructures extends WorldTerrain {
     const { heap } = this;
     const { top } = heap;
     try {
-      const at = heap.reserve(JoyDestructibleOptions.SIZE);
+      const at = heap.reserve(JoyAttachStructureOptions.SIZE);
       return heap.c.joy_world_structure_options(this.pointer, this.#pointerOf(structure), at)
         ? readStructureOptions(heap, at)
         : null;

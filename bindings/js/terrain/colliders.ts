@@ -2,7 +2,7 @@ import {
   JOY_FIRST_PICKED_TERRAIN_KEY,
   JoyStatus,
   JoyTerrainColliderOptions,
-  JoyTerrainReport,
+  JoyTerrainSyncReport,
   type Pointer,
 } from '../abi.generated.js';
 import { checkInteger, checkObject } from '../core/check.js';
@@ -130,9 +130,9 @@ export class TerrainColliders {
       heap.release(top);
     }
     const { i32 } = heap;
-    const colliders = i32[(result + JoyTerrainReport.colliders) >>> 2];
-    const built = i32[(result + JoyTerrainReport.built) >>> 2];
-    const removed = i32[(result + JoyTerrainReport.removed) >>> 2];
+    const colliders = i32[(result + JoyTerrainSyncReport.colliders) >>> 2];
+    const built = i32[(result + JoyTerrainSyncReport.built) >>> 2];
+    const removed = i32[(result + JoyTerrainSyncReport.removed) >>> 2];
     out.colliders = colliders;
     out.built = built;
     out.removed = removed;

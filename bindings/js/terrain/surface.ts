@@ -46,6 +46,8 @@ export interface SelectedTile extends TileKey {
   /** The sides that meet a coarser tile, added up: 1 for -X, 2 for +X, 4 for -Z and 8 for +Z. */
   seams: number;
   revision: number;
+  /** A hash of its craters. Unlike a revision, it is not used again after a restore. */
+  stamp: number;
 }
 
 /** Views of joysim's memory, in the surface's space; counter-clockwise from above. */
@@ -252,6 +254,7 @@ function fillSelection(
     fillTileKey(heap, at + JoySelectedTile.key, tile);
     tile.seams = heap.i32[(at + JoySelectedTile.seams) >>> 2];
     tile.revision = heap.i32[(at + JoySelectedTile.revision) >>> 2] >>> 0;
+    tile.stamp = heap.i32[(at + JoySelectedTile.stamp) >>> 2];
     out[i] = tile;
   }
   out.length = count;

@@ -3,7 +3,7 @@ import { mustBe } from '../core/check.js';
 
 const MARKS = {
   'what loadJoysim gave': 'createPhysicsWorld',
-  'a PhysicsWorld': 'slotOf',
+  'a PhysicsWorld': 'createBody',
   'a LevelRuntime': 'presentedEntities',
   'a ChunkStructure': 'queueDamage',
   'a TerrainSurface': 'selectTiles',

@@ -1,4 +1,4 @@
-import { Group, type Object3D, Quaternion } from 'three';
+import { type Euler, Group, type Object3D, Quaternion, type Vector3 } from 'three';
 import type { Body, Entity, EntityInput, Joysim, JsonObject, LevelRuntime } from '../index.js';
 import { bodyLook, hasAsset, lightLook, shapeLook, structureLook, wheelLooks } from './looks.js';
 import { Lease, type Pool } from './pool.js';
@@ -19,6 +19,13 @@ export interface ViewContext {
   readonly drawBodies: boolean;
   /** Calls back if the asset arrives. */
   load(render: JsonObject, use: (model: Object3D) => void): void;
+}
+
+/** Most entities without a body stand still, and the call of `set` may box its arguments. */
+function setIfChanged(target: Vector3 | Euler, to: readonly number[]): void {
+  if (target.x !== to[0] || target.y !== to[1] || target.z !== to[2]) {
+    target.set(to[0], to[1], to[2]);
+  }
 }
 
 /** The fields of a body that decide its shape. A new mass is no reason to build a mesh again. */
@@ -123,9 +130,9 @@ export class EntityView {
   }
 
   #place({ position = ZERO, rotation = ZERO, scale = ONE }: Placing): void {
-    this.object.position.set(position[0], position[1], position[2]);
-    this.object.rotation.set(rotation[0], rotation[1], rotation[2]);
-    this.object.scale.set(scale[0], scale[1], scale[2]);
+    setIfChanged(this.object.position, position);
+    setIfChanged(this.object.rotation, rotation);
+    setIfChanged(this.object.scale, scale);
   }
 
   #unfollow(): void {

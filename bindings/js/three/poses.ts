@@ -13,11 +13,20 @@ import { checkKind } from './checks.js';
 
 export const POSE_FLOATS = 7;
 
+const turn = { x: 0.5, y: 0.5, z: 0.5, w: 0.5 };
+
 /** Gives the object the pose that starts at `at`, and leaves its scale. */
 export function placeObject(object: Object3D, poses: Float32Array, at: number): void {
-  // Not fromArray, which boxes each number once it has been given arrays of several kinds.
-  object.position.set(poses[at], poses[at + 1], poses[at + 2]);
-  object.quaternion.set(poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]);
+  // No number is an argument, since V8 boxes those of every call that it does not inline.
+  const { position } = object;
+  position.x = poses[at];
+  position.y = poses[at + 1];
+  position.z = poses[at + 2];
+  turn.x = poses[at + 3];
+  turn.y = poses[at + 4];
+  turn.z = poses[at + 5];
+  turn.w = poses[at + 6];
+  object.quaternion.copy(turn);
 }
 
 /** Writes the matrix of the pose that starts at `at`, stretched by the scale that starts at `from`. */

@@ -5,7 +5,6 @@ import {
   DirectionalLight,
   Group,
   HemisphereLight,
-  MathUtils,
   Mesh,
   ShaderMaterial,
   Vector3,
@@ -52,6 +51,15 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
+const blend = { share: 0.5 };
+
+/** Color.lerp by `blend.share`, which V8 would box if it were an argument. */
+function mix(color: Color, toward: Color): void {
+  color.r += (toward.r - color.r) * blend.share;
+  color.g += (toward.g - color.g) * blend.share;
+  color.b += (toward.b - color.b) * blend.share;
+}
+
 function checkSkyOptions(options: SkyOptions): void {
   checkOptions(options, LEAST_OPTIONS, 'options');
   for (const [name, least] of Object.entries(LEAST_OPTIONS)) {
@@ -86,14 +94,14 @@ export class Sky extends Group {
       depthWrite: false,
     }),
   );
-  readonly #radius: number;
+  readonly #distance = new Vector3();
   readonly #minimumSkylight: number;
 
   constructor(options: SkyOptions = {}) {
     super();
     checkSkyOptions(options);
     const { shadowRadius = 30, shadowMapSize = 2048, minimumSkylight = 0.2 } = options;
-    this.#radius = shadowRadius;
+    this.#distance.setScalar(2 * shadowRadius);
     this.#minimumSkylight = minimumSkylight;
     const { shadow } = this.light;
     const { camera } = shadow;
@@ -119,10 +127,7 @@ export class Sky extends Group {
     light.intensity = primaryLight.intensity;
     light.castShadow = primaryLight.castsShadow;
     light.target.position.copy(focus);
-    light.position
-      .fromArray(primaryLight.direction)
-      .multiplyScalar(2 * this.#radius)
-      .add(focus);
+    light.position.fromArray(primaryLight.direction).multiply(this.#distance).add(focus);
 
     // The frame gives the sky's radiance, and three.js wants the irradiance of half a sphere.
     this.skylight.intensity = Math.PI * Math.max(skylight.intensity, this.#minimumSkylight);
@@ -141,10 +146,13 @@ export class Sky extends Group {
   #paint({ sun, moon }: EnvironmentFrame): void {
     const uniforms = this.#uniforms;
     const height = sun.direction[1];
-    const day = MathUtils.smoothstep(height, -0.15, 0.25);
-    const dusk = 1 - MathUtils.smoothstep(Math.abs(height), 0, 0.25);
-    uniforms.zenith.value.lerpColors(NIGHT.zenith, DAY.zenith, day);
-    this.horizon.lerpColors(NIGHT.horizon, DAY.horizon, day).lerp(DUSK_HORIZON, 0.7 * dusk);
+    const risen = Math.min(Math.max((height + 0.15) / 0.4, 0), 1);
+    const away = Math.min(Math.abs(height) / 0.25, 1);
+    blend.share = risen * risen * (3 - 2 * risen);
+    mix(uniforms.zenith.value.copy(NIGHT.zenith), DAY.zenith);
+    mix(this.horizon.copy(NIGHT.horizon), DAY.horizon);
+    blend.share = 0.7 * (1 - away * away * (3 - 2 * away));
+    mix(this.horizon, DUSK_HORIZON);
     uniforms.sunColor.value.fromArray(sun.color);
     uniforms.sun.value.fromArray(sun.direction);
     uniforms.moon.value.fromArray(moon.direction);

@@ -13,10 +13,11 @@ const isSame = (a: SelectedTile, b: SelectedTile): boolean =>
   a.x === b.x &&
   a.z === b.z &&
   a.seams === b.seams &&
-  a.revision === b.revision;
+  a.revision === b.revision &&
+  a.stamp === b.stamp;
 
-const nameOf = ({ level, x, z, seams, revision }: SelectedTile): string =>
-  [level, x, z, seams, revision].join();
+const nameOf = ({ level, x, z, seams, revision, stamp }: SelectedTile): string =>
+  [level, x, z, seams, revision, stamp].join();
 
 /** A surface's tiles, finest near the viewer. Put it at the `offset` of the surface's colliders. */
 export class TerrainMesh extends Group {
@@ -35,10 +36,7 @@ export class TerrainMesh extends Group {
     this.#material = material;
   }
 
-  /**
-   * Builds the tiles that are new or revised, for a viewer in the space of this mesh's parent. Call
-   * it after a restore too, before the next crater: revisions are used again.
-   */
+  /** Builds the tiles that are new or revised, for a viewer in the space of this mesh's parent. */
   update(viewer: Vector3, options?: TileSelectionOptions): void {
     checkKind(viewer, 'a Vector3', 'viewer');
     const from = this.#viewer.subVectors(viewer, this.position);

@@ -42,7 +42,7 @@ static const RecordField SUPPORT_FIELDS[] = {
     {0},
 };
 
-#define IN_OPTIONS(member) offsetof(JoyDestructibleOptions, member)
+#define IN_OPTIONS(member) offsetof(JoyAttachStructureOptions, member)
 static const RecordField OPTION_FIELDS[] = {
     {"friction", RECORD_FLOAT, IN_OPTIONS(friction)},
     {"restitution", RECORD_FLOAT, IN_OPTIONS(restitution)},
@@ -100,8 +100,8 @@ static bool list_chunks(const cJSON *record, JoyChunkList *list, JoyError *error
         return false;
     }
     return form == FORM_CHUNKS ? read_chunks(record, &plan, list, error)
-           : form == FORM_WALL ? joy_generate_wall(&plan, list, error) == JOY_OK
-                               : joy_generate_building(&plan, list, error) == JOY_OK;
+           : form == FORM_WALL ? joy_create_wall_chunks(&plan, list, error) == JOY_OK
+                               : joy_create_building_chunks(&plan, list, error) == JOY_OK;
 }
 
 static void scale_chunks(JoyChunkList *list, JoyVec3 scale) {
@@ -143,7 +143,7 @@ bool joy_create_entity_structure(JoyWorld *world, const cJSON *record,
         !joy_record_check_positive("transform.scale", transform->scale, error)) {
         return joy_record_fail_as_document(error);
     }
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.offset = transform->position;
     options.rotation = transform->rotation;
     options.key = key;

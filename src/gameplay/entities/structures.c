@@ -45,7 +45,7 @@ JoyStatus joy_drop_structure(JoyEntityWorld *world, uint32_t slot) {
 
 uint32_t joy_owner_of_chunk(const JoyEntityWorld *world, JoyBody body) {
     JoyChunkBody found;
-    JoyDestructibleOptions options;
+    JoyAttachStructureOptions options;
     return world->build && joy_world_chunk_of_body(world->physics, body, &found) &&
                    joy_world_structure_options(world->physics, found.structure, &options) &&
                    options.key > 0.0

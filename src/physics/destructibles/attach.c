@@ -8,20 +8,20 @@
 // Any more would overflow when it is multiplied by an area, N s/m^2 and hit points for each N s.
 static const float MAX_STRENGTH = 1e15f;
 
-JoyDestructibleOptions joy_destructible_defaults(void) {
+JoyAttachStructureOptions joy_attach_structure_defaults(void) {
     JoyBodyOptions body = joy_body_defaults();
-    return (JoyDestructibleOptions){.quaternion = QUAT_IDENTITY,
-                                    .friction = body.friction,
-                                    .category = body.category,
-                                    .mask = body.mask,
-                                    .density = 1000.0f,
-                                    .max_debris = 256,
-                                    .debris_lifetime = 10.0f,
-                                    .blast_impulse = 3000.0f,
-                                    .key = JOY_NO_KEY};
+    return (JoyAttachStructureOptions){.quaternion = QUAT_IDENTITY,
+                                       .friction = body.friction,
+                                       .category = body.category,
+                                       .mask = body.mask,
+                                       .density = 1000.0f,
+                                       .max_debris = 256,
+                                       .debris_lifetime = 10.0f,
+                                       .blast_impulse = 3000.0f,
+                                       .key = JOY_NO_KEY};
 }
 
-static DestructibleSettings settings_of(const JoyDestructibleOptions *options) {
+static DestructibleSettings settings_of(const JoyAttachStructureOptions *options) {
     return (DestructibleSettings){
         .key = options->key + 0.0, // turns -0 into 0
         .pose = {options->offset, joy_placement_turn(options->rotation, options->quaternion)},
@@ -39,28 +39,28 @@ static DestructibleSettings settings_of(const JoyDestructibleOptions *options) {
         .impact_damage = options->impact_damage};
 }
 
-JoyDestructibleOptions joy_options_of_destructible(const Destructible *destructible) {
+JoyAttachStructureOptions joy_options_of_destructible(const Destructible *destructible) {
     const DestructibleSettings *settings = &destructible->settings;
-    return (JoyDestructibleOptions){.offset = settings->pose.position,
-                                    .quaternion = settings->pose.quaternion,
-                                    .friction = settings->friction,
-                                    .restitution = settings->restitution,
-                                    .category = settings->category,
-                                    .mask = settings->mask,
-                                    .group = settings->group,
-                                    .contacts = settings->contacts,
-                                    .density = settings->density,
-                                    .max_debris = settings->max_debris,
-                                    .debris_lifetime = settings->debris_lifetime < FLT_MAX
-                                                           ? settings->debris_lifetime
-                                                           : INFINITY,
-                                    .blast_impulse = settings->blast_impulse,
-                                    .impact_threshold = settings->impact_threshold,
-                                    .impact_damage = settings->impact_damage,
-                                    .key = settings->key};
+    return (JoyAttachStructureOptions){.offset = settings->pose.position,
+                                       .quaternion = settings->pose.quaternion,
+                                       .friction = settings->friction,
+                                       .restitution = settings->restitution,
+                                       .category = settings->category,
+                                       .mask = settings->mask,
+                                       .group = settings->group,
+                                       .contacts = settings->contacts,
+                                       .density = settings->density,
+                                       .max_debris = settings->max_debris,
+                                       .debris_lifetime = settings->debris_lifetime < FLT_MAX
+                                                              ? settings->debris_lifetime
+                                                              : INFINITY,
+                                       .blast_impulse = settings->blast_impulse,
+                                       .impact_threshold = settings->impact_threshold,
+                                       .impact_damage = settings->impact_damage,
+                                       .key = settings->key};
 }
 
-static bool check_options(JoyError *error, const JoyDestructibleOptions *options) {
+static bool check_options(JoyError *error, const JoyAttachStructureOptions *options) {
     JoyBodyOptions body = joy_body_defaults();
     body.rotation = options->rotation;
     body.quaternion = options->quaternion;
@@ -97,7 +97,7 @@ static bool check_chunk(JoyError *error, const Destructible *destructible, uint3
 // Once it `is_placed`, shifts of the origin may have left chunks with no bodies out of bounds.
 static bool check_description(JoyWorld *world, const Destructible *destructible, bool is_placed,
                               JoyError *error) {
-    JoyDestructibleOptions options = joy_options_of_destructible(destructible);
+    JoyAttachStructureOptions options = joy_options_of_destructible(destructible);
     if (!check_options(error, &options) ||
         !joy_check_count(error, "contacts", destructible->settings.contacts, 0, 1) ||
         !joy_check_range(error, "quaternion", quat_dot(options.quaternion, options.quaternion),
@@ -292,7 +292,7 @@ const AttachmentKind JOY_DESTRUCTIBLE_KIND = {{ATTACHMENT_TABLE(ENTRIES, JOY_STR
                                               shift_origin};
 
 JoyStatus joy_world_attach_structure(JoyWorld *world, JoyStructure *structure,
-                                     const JoyDestructibleOptions *options) {
+                                     const JoyAttachStructureOptions *options) {
     if (!structure) {
         return joy_fail(&world->error, JOY_INVALID_ARGUMENT, "structure", "must not be NULL");
     }

@@ -49,8 +49,8 @@ static JoyStatus prepare_commit(JoyWorld *world, const Command *command) {
     return joy_reserve_debris(world, destructible) ? JOY_OK : joy_fail_out_of_memory(&world->error);
 }
 
-static JoyChunkChanges commit_hits(JoyWorld *world, Destructible *destructible, Hits hits) {
-    JoyChunkChanges changes = joy_commit_hits(structure_of(destructible), hits.items, hits.count);
+static JoyChunkChangeSet commit_hits(JoyWorld *world, Destructible *destructible, Hits hits) {
+    JoyChunkChangeSet changes = joy_commit_hits(structure_of(destructible), hits.items, hits.count);
     for (uint32_t i = 0; i < changes.removed_count; i++) {
         joy_drop_chunk_body(world, destructible, changes.removed[i]);
     }
@@ -180,7 +180,7 @@ bool joy_take_impacts(JoyWorld *world, Destructible *destructible) {
     }
     world->journal.step_has_rebuilt = true;
     // What the user has queued waits for their own commit.
-    JoyChunkChanges changes = commit_hits(
+    JoyChunkChangeSet changes = commit_hits(
         world, destructible, (Hits){destructible->hits.items, destructible->hits.count});
     if (!ARRAY_RESERVE_EXTRA(destructible->breaks, changes.removed_count)) {
         return false;

@@ -111,7 +111,7 @@ static inline uint32_t chunk_of(const Destructible *destructible, SlotReference 
 
 // attach.c
 
-JoyDestructibleOptions joy_options_of_destructible(const Destructible *destructible);
+JoyAttachStructureOptions joy_options_of_destructible(const Destructible *destructible);
 
 // chunk_bodies.c
 

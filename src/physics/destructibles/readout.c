@@ -23,7 +23,7 @@ JoyStructure *joy_world_find_structure(const JoyWorld *world, double key) {
 }
 
 bool joy_world_structure_options(const JoyWorld *world, const JoyStructure *structure,
-                                 JoyDestructibleOptions *options) {
+                                 JoyAttachStructureOptions *options) {
     const Destructible *destructible = destructible_of(world, structure);
     if (destructible) {
         *options = joy_options_of_destructible(destructible);

@@ -86,7 +86,7 @@ static JoyStatus submit_tile(JoyWorld *world, const TerrainColliders *colliders,
 }
 
 static JoyStatus drop_unwanted(JoyWorld *world, const TerrainColliders *colliders, const Sync *sync,
-                               JoyTerrainReport *report) {
+                               JoyTerrainSyncReport *report) {
     uint32_t count = colliders->tiles.count;
     for (uint32_t place = 0, staying = 0; place < count; place++) {
         if (is_wanted(sync, place)) {
@@ -160,7 +160,7 @@ static JoyStatus plan(JoyWorld *world, Sync *sync) {
 }
 
 static JoyStatus build_listed(JoyWorld *world, const TerrainColliders *colliders,
-                              JoyTerrainReport *report) {
+                              JoyTerrainSyncReport *report) {
     const JoyTerrain *terrain = surface_of(colliders);
     for (; report->built < terrain->to_build.count; report->built++) {
         uint32_t code = terrain->to_build.items[report->built];
@@ -197,7 +197,7 @@ static JoyStatus check_claim(JoyWorld *world, const TerrainColliders *colliders,
 
 JoyStatus joy_world_sync_terrain(JoyWorld *world, JoyTerrain *terrain,
                                  const JoyTerrainColliderOptions *options, const double *anchors,
-                                 uint32_t anchor_count, JoyTerrainReport *report) {
+                                 uint32_t anchor_count, JoyTerrainSyncReport *report) {
     TerrainColliders *colliders = joy_find_terrain_colliders(world, options->key);
     Sync sync = {terrain, colliders ? colliders->settings : (ColliderSettings){*options}, anchors,
                  anchor_count, colliders && surface_of(colliders) == terrain ? colliders : NULL};
@@ -205,7 +205,7 @@ JoyStatus joy_world_sync_terrain(JoyWorld *world, JoyTerrain *terrain,
         check_anchors(&sync, &world->error) != JOY_OK || plan(world, &sync) != JOY_OK) {
         return world->error.status;
     }
-    JoyTerrainReport done = {0};
+    JoyTerrainSyncReport done = {0};
     if (!sync.kept) {
         colliders = joy_world_clear_terrain(world, options->key, &done.removed) == JOY_OK
                         ? joy_attach_terrain(world, terrain, &sync.settings)

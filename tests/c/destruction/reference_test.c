@@ -123,8 +123,8 @@ static void expect_ids(const cJSON *recorded, const JoyStructure *structure, con
 }
 
 static void expect_change(const cJSON *recorded, JoyStructure *structure,
-                          JoyStatus (*change)(JoyStructure *, JoyChunkChanges *)) {
-    JoyChunkChanges made;
+                          JoyStatus (*change)(JoyStructure *, JoyChunkChangeSet *)) {
+    JoyChunkChangeSet made;
     CHECK_OK(change(structure, &made));
     expect_number(at(recorded, "revision"), made.revision);
     expect_number(at(recorded, "activeChunkCount"), made.active_count);

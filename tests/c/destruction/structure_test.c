@@ -81,7 +81,7 @@ static JoyStatus call_in_turn(Site *site, int turn) {
     JoyError error;
     switch (turn) {
     case 0:
-        return joy_generate_building(&options, &site->list, &error);
+        return joy_create_building_chunks(&options, &site->list, &error);
     case 1:
         return joy_structure_create(site->list.chunks, site->list.count,
                                     &(JoyChunkSupportOptions){0, 1, 1e-4}, &site->structure,
@@ -135,7 +135,7 @@ TEST(commits_resets_restores_and_later_meshes_need_no_memory) {
     for (int turn = 0; turn < TURNS; turn++) {
         CHECK_OK(call_in_turn(&site, turn));
     }
-    JoyChunkChanges changes;
+    JoyChunkChangeSet changes;
     JoyChunkMesh mesh;
     uint32_t allocations = joy_allocation_count();
     CHECK_OK(joy_structure_commit(site.structure, &changes));

@@ -179,7 +179,7 @@ static void add_extreme_things(JoyParticleWorld *world) {
                                 extreme(1e-9f, 1e15f),
                                 i,
                                 test_random(0, 8) < 1};
-        CHECK_OK(joy_particles_add(world, &particle, 1, &added[i]));
+        CHECK_OK(joy_particles_add_particles(world, &particle, 1, &added[i]));
     }
     JoyParticleLink link = {added[0],
                             by_chance() ? added[1] : 0,
@@ -189,7 +189,7 @@ static void add_extreme_things(JoyParticleWorld *world) {
                             extreme(0, 1e20f),
                             by_chance() ? INFINITY : extreme(0, 1e24f)};
     CHECK(by_chance() || !joy_particles_add_link(world, &link, NULL));
-    CHECK(by_chance() || !joy_particles_add_group(
+    CHECK(by_chance() || !joy_particles_add_rigid_group(
                              world, added, 3, by_chance() ? INFINITY : extreme(0, 1e20f), NULL));
     JoyParticleWall wall = {extreme_vec2(1e9f), extreme_vec2(1e9f), extreme(0, 1e6f)};
     JoyParticleHandle handle;
@@ -200,7 +200,7 @@ static void add_extreme_things(JoyParticleWorld *world) {
 
 TEST(particles_at_the_ends_of_every_range_stay_finite) {
     for (int round = 0; round < 300; round++) {
-        JoyParticleWorldOptions options = joy_particle_world_defaults();
+        JoyParticleWorldOptions options = joy_particles_defaults();
         options.gravity = extreme_vec2(1e9f);
         options.fixed_step = extreme(1e-4f, 1);
         JoyParticleWorld *world = NULL;
@@ -221,7 +221,8 @@ TEST(particles_at_the_ends_of_every_range_stay_finite) {
 
 TEST(empty_particle_lists_are_harmless) {
     JoyParticleWorld *world = sampler_after(0);
-    CHECK_OK(joy_particles_add(world, NULL, 0, NULL) || joy_particles_apply_forces(world, NULL, 0));
-    CHECK(joy_particles_add_group(world, NULL, 0, 1, NULL) == JOY_INVALID_ARGUMENT);
+    CHECK_OK(joy_particles_add_particles(world, NULL, 0, NULL) ||
+             joy_particles_apply_forces(world, NULL, 0));
+    CHECK(joy_particles_add_rigid_group(world, NULL, 0, 1, NULL) == JOY_INVALID_ARGUMENT);
     check_sound(world);
 }

@@ -5,7 +5,7 @@
 enum { SAMPLER_PARTICLES = 9 };
 
 JoyStatus create_particle_sampler(JoyParticleWorld **world) {
-    JoyParticleWorldOptions options = joy_particle_world_defaults();
+    JoyParticleWorldOptions options = joy_particles_defaults();
     JoyError error;
     return joy_particles_create(&options, world, &error);
 }
@@ -30,7 +30,7 @@ static JoyStatus add_particles(JoyParticleWorld *world) {
         particles[i] =
             (JoyParticle){{4.0f * (float)i, (float)(i % 2)}, {1, 2}, 3, 1, i % 3, i == 8};
     }
-    return joy_particles_add(world, particles, SAMPLER_PARTICLES, NULL);
+    return joy_particles_add_particles(world, particles, SAMPLER_PARTICLES, NULL);
 }
 
 static JoyParticleHandle particle_in(const JoyParticleWorld *world, uint32_t slot) {
@@ -68,7 +68,7 @@ JoyStatus take_sampler_turn(JoyParticleWorld *world, int turn) {
     case 15:
         return add_link(world, 3, 6, 0);
     case 10:
-        return joy_particles_add_group(world, members, 3, INFINITY, NULL);
+        return joy_particles_add_rigid_group(world, members, 3, INFINITY, NULL);
     case 11:
         return joy_particles_add_wall(world, &wall, NULL);
     case 12:
@@ -79,7 +79,7 @@ JoyStatus take_sampler_turn(JoyParticleWorld *world, int turn) {
     case 20:
         return joy_particles_apply_force(world, members[0], &(JoyVec2){3, 4});
     case 16:
-        return joy_particles_set(world, members[2], &(JoyParticle){{9, -4}, {0}, 2, 5});
+        return joy_particles_set_particle(world, members[2], &(JoyParticle){{9, -4}, {0}, 2, 5});
     case 21:
         return joy_particles_remove(world, JOY_THING_PARTICLE, members[1]);
     default:
@@ -118,7 +118,7 @@ static bool look_and_step(JoyParticleWorld *world) {
     const JoyParticleWall *walls;
     const JoyParticleHandle *found;
     uint32_t count;
-    joy_particles_break(world, 0);
+    joy_particles_break_at(world, 0);
     return !(joy_particles_neighbours(world, 10, &neighbours) ||
              joy_particles_link_views(world, &links) || joy_particles_present(world, 0.5) ||
              joy_particles_presented_positions(world, &positions) ||

@@ -2,8 +2,8 @@
 #include "ruin_rig.h"
 #include "state_checks.h"
 
-static JoyDestructibleOptions brittle_options(void) {
-    JoyDestructibleOptions options = joy_destructible_defaults();
+static JoyAttachStructureOptions brittle_options(void) {
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.impact_damage = 1;
     options.debris_lifetime = 0.25f;
     return options;
@@ -20,7 +20,7 @@ static void shoot(Ruin ruin) {
 
 TEST(rewinding_across_an_attachment_and_a_detachment_gives_the_same_future) {
     Ruin ruin = {earth(), make_wall(3, 2)};
-    JoyDestructibleOptions options = brittle_options();
+    JoyAttachStructureOptions options = brittle_options();
     JoyCheckpoint *bare = NULL;
     JoyCheckpoint *whole = NULL;
     CHECK_OK(joy_world_checkpoint(ruin.world, &bare));
@@ -136,7 +136,7 @@ TEST(a_save_that_lists_debris_twice_or_for_a_chunk_with_no_body_is_refused) {
 }
 
 static JoyStatus call_in_turn(Ruin ruin, int turn) {
-    JoyDestructibleOptions options = brittle_options();
+    JoyAttachStructureOptions options = brittle_options();
     JoyBodyOptions shot = thrown(ball(10, xyz(2, 0.5, -1.2)), xyz(0, 0, 30));
     switch (turn) {
     case 0:

@@ -2,7 +2,7 @@
 #include "ruin_rig.h"
 
 TEST(a_chunks_collider_leaves_at_the_commit_and_returns_at_the_reset) {
-    Ruin ruin = ruin_of(space(), 3, 1, joy_destructible_defaults());
+    Ruin ruin = ruin_of(space(), 3, 1, joy_attach_structure_defaults());
     JoyVec3 from = xyz(1, 0.5, -4), to = xyz(1, 0.5, 4);
     JoyBody left = body_for(ruin, 0);
     CHECK_NEAR(distance_along(ruin.world, from, to), 3.5, 1e-5);
@@ -22,7 +22,7 @@ TEST(a_chunks_collider_leaves_at_the_commit_and_returns_at_the_reset) {
 }
 
 TEST(a_sleeper_on_a_chunk_wakes_and_falls_when_it_goes) {
-    Ruin ruin = ruin_of(sleepy_earth(), 3, 1, joy_destructible_defaults());
+    Ruin ruin = ruin_of(sleepy_earth(), 3, 1, joy_attach_structure_defaults());
     JoyBody crate = add(ruin.world, sized(cube(1, xyz(1, 1.25, 0)), xyz(0.25, 0.25, 0.25)));
     run(ruin.world, 60);
     CHECK(joy_world_is_asleep(ruin.world, crate));
@@ -34,7 +34,7 @@ TEST(a_sleeper_on_a_chunk_wakes_and_falls_when_it_goes) {
 }
 
 TEST(debris_falls_freely_between_standing_neighbours) {
-    JoyDestructibleOptions options = calm_options();
+    JoyAttachStructureOptions options = calm_options();
     options.friction = 2;
     Ruin ruin = ruin_of(earth(), 3, 3, options);
     knock_out(ruin, 1, 0);
@@ -49,7 +49,7 @@ TEST(debris_falls_freely_between_standing_neighbours) {
 }
 
 TEST(a_blast_throws_debris_away_from_it_in_a_turned_and_shifted_structure) {
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.offset = xyz(10, 0, 0);
     options.rotation.z = -1.57079633f; // its Y is the world's X
     options.density = 500;
@@ -69,7 +69,7 @@ TEST(a_blast_throws_debris_away_from_it_in_a_turned_and_shifted_structure) {
 }
 
 TEST(the_oldest_debris_makes_way_and_all_of_it_expires) {
-    JoyDestructibleOptions options = calm_options();
+    JoyAttachStructureOptions options = calm_options();
     options.max_debris = 3;
     options.debris_lifetime = 0.5f;
     Ruin ruin = ruin_of(space(), 2, 7, options);
@@ -91,7 +91,7 @@ TEST(the_oldest_debris_makes_way_and_all_of_it_expires) {
 }
 
 static Ruin struck_tower(float speed) {
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.impact_threshold = 100;
     options.impact_damage = 0.1f;
     Ruin ruin = ruin_of(space(), 2, 2, options);
@@ -155,13 +155,13 @@ TEST(users_may_remove_edit_and_join_the_bodies_of_chunks) {
 
 #define CHECK_OPTION_REFUSED(member, value, path)                                                  \
     do {                                                                                           \
-        JoyDestructibleOptions bad = joy_destructible_defaults();                                  \
+        JoyAttachStructureOptions bad = joy_attach_structure_defaults();                           \
         bad.member = value;                                                                        \
         CHECK_REFUSED(world, joy_world_attach_structure(world, wall, &bad), path);                 \
     } while (0)
 
 TEST(a_refused_attachment_changes_nothing_and_names_its_fault) {
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.key = 7;
     Ruin ruin = ruin_of(earth(), 1, 1, options);
     JoyWorld *world = ruin.world;

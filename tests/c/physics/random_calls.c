@@ -366,7 +366,7 @@ JoyStructure *make_wall(uint32_t columns, uint32_t rows) {
 }
 
 static JoyStatus attach_wall(Caller *caller, JoyWorld *world) {
-    JoyDestructibleOptions options = joy_destructible_defaults();
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.offset = vector(caller, 1, MAX_COORDINATE);
     options.rotation = one_in(caller, 2) ? vector(caller, 3, FLT_MAX) : options.rotation;
     options.density = size(caller, 50, MAX_MASS);

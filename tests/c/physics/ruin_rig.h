@@ -12,7 +12,7 @@ typedef struct Ruin {
 } Ruin;
 
 static inline Ruin ruin_of(JoyWorld *world, uint32_t columns, uint32_t rows,
-                           JoyDestructibleOptions options) {
+                           JoyAttachStructureOptions options) {
     Ruin ruin = {world, make_wall(columns, rows)};
     CHECK_OK(joy_world_attach_structure(world, ruin.structure, &options));
     return ruin;
@@ -23,8 +23,8 @@ static inline void end_ruin(Ruin ruin) {
     joy_structure_release(ruin.structure);
 }
 
-static inline JoyDestructibleOptions calm_options(void) {
-    JoyDestructibleOptions options = joy_destructible_defaults();
+static inline JoyAttachStructureOptions calm_options(void) {
+    JoyAttachStructureOptions options = joy_attach_structure_defaults();
     options.blast_impulse = 0;
     return options;
 }

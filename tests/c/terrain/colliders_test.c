@@ -4,7 +4,7 @@
 typedef struct Land {
     JoyWorld *world;
     JoyTerrain *terrain;
-    JoyTerrainReport report;
+    JoyTerrainSyncReport report;
 } Land;
 
 static Land make_land(void) {

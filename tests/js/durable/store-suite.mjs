@@ -350,6 +350,17 @@ storeCase(
   },
 );
 
+storeCase('an ephemeral world outlasts a read that throws', async (assert, open) => {
+  const worlds = await open();
+  await worlds.create('toy', { persistence: 'ephemeral' });
+  await worlds.edit('toy', (world) => world.createBody(BALL));
+  await assert.rejects(
+    worlds.read('toy', () => Promise.reject(BOOM)),
+    isBoom,
+  );
+  assert.equal(await worlds.read('toy', (world) => world.bodyCount), 1);
+});
+
 storeCase('an ephemeral world starts again when its cache is lost', async (assert, open) => {
   const [worlds, other] = [await open(), await open()];
   await worlds.create('toy', { persistence: 'ephemeral', physics: { gravity: [0, -1, 0] } });

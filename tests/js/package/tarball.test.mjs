@@ -12,6 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { loadJoysim } from 'joysim';
 import { boxModel } from '../cli/models.mjs';
 import { assertNear, fromRoot } from '../support.mjs';
@@ -33,6 +34,13 @@ test('the tarball holds the build and its notices, with no dependency or install
     Object.keys(manifest.scripts).filter((name) => /install/.test(name)),
     [],
   );
+});
+
+test('the wasm and the core script stay within 440 KB, gzipped', () => {
+  const sizeOf = (name) =>
+    gzipSync(readFileSync(join(installed, 'dist', name)), { level: 9 }).length;
+  const size = sizeOf('joysim.wasm') + sizeOf('index.js');
+  assert.ok(size <= 440_000, `${size} bytes`);
 });
 
 test("the README's first example runs, and prints a height", () => {

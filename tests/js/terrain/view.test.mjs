@@ -78,7 +78,7 @@ test('from anywhere, and with any tiles loaded, the meshes meet with no crack', 
 
 test('tiles are fine near the viewer, and coarse far away or from high up', () => {
   const surface = makeSurface(sim, {}, () => 100);
-  const tile = (level, x, z, seams) => ({ level, x, z, seams, revision: 0 });
+  const tile = (level, x, z, seams) => ({ level, x, z, seams, revision: 0, stamp: 0 });
   assert.deepEqual(surface.selectTiles([-30, 101, -30], { range: 0.5 }), [
     ...[tile(1, 0, 1, 0), tile(1, 1, 0, 0), tile(1, 1, 1, 0)],
     ...[tile(0, 0, 0, 0), tile(0, 0, 1, 8), tile(0, 1, 0, 2), tile(0, 1, 1, 10)],

@@ -100,6 +100,17 @@ test('a crater builds its own tile again and no other, and a restore fills it', 
   assertNear(heightOf(terrain, 8, 8), 2);
 });
 
+test('a tile is built again when another crater takes its revision after a restore', () => {
+  const { surface, terrain } = plain();
+  const checkpoint = surface.checkpoint();
+  for (const depth of [1.5, 0.5]) {
+    surface.restore(checkpoint);
+    surface.addCrater({ center: [8, 8], radius: 3, depth, rimHeight: 0 });
+    terrain.update(new THREE.Vector3(0, 3, 0));
+    assertNear(heightOf(terrain, 8, 8), 2 - depth);
+  }
+});
+
 test("debug lines are a box's twelve edges, and grow and shrink with the world", () => {
   const world = sim.createPhysicsWorld();
   const lines = new DebugLinesMesh();
@@ -144,4 +155,5 @@ test('misuse is refused by name', () => {
   assertRefused(() => new TerrainMesh(surface), 'material');
   assertRefused(() => terrain.update(new THREE.PerspectiveCamera()), 'viewer');
   assertRefused(() => new DebugLinesMesh().update(sim), 'world');
+  assertRefused(() => new DebugLinesMesh().update(sim.createParticleWorld()), 'world');
 });

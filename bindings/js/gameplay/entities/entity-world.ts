@@ -1,7 +1,14 @@
 import { JoyEntity, JoyInstance, JoyIntent, JoyStatus, type Pointer } from '../../abi.generated.js';
-import { checkCount, checkNumber, checkOptions, kindOf, mustBe } from '../../core/check.js';
+import {
+  checkCallback,
+  checkCount,
+  checkFunction,
+  checkNumber,
+  checkOptions,
+  kindOf,
+  mustBe,
+} from '../../core/check.js';
 import type { Heap } from '../../core/heap.js';
-import { checkHook } from '../../core/hooks.js';
 import { Owner } from '../../core/owner.js';
 import { bytesOfData, reserveName } from '../json.js';
 import type { EntityInput } from '../level.js';
@@ -29,12 +36,6 @@ export interface EntityWorldOptions<Context = EntityWorld> {
 }
 
 const OPTION_NAMES = { entityTypes: true, components: true };
-
-function checkFunction(value: unknown, path: string, orElse = ''): void {
-  if (typeof value !== 'function') {
-    throw mustBe(path, `a function${orElse}`, value);
-  }
-}
 
 function entriesOf<Value>(table: Record<string, Value> = {}, path: string): [string, Value][] {
   if (kindOf(table) !== 'Object') {
@@ -249,7 +250,7 @@ export class Entities {
   findController(id: number, sampler?: IntentSampler): Controller | null {
     const host = this.#host;
     const { heap, pointer } = host;
-    checkHook(sampler, 'sampler');
+    checkCallback(sampler, 'sampler');
     const exists = heap.c.joy_entity_world_has_controller(pointer, checkCount(id, 'id'));
     return exists ? new Controller(host, id, sampler) : null;
   }

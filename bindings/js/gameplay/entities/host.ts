@@ -7,9 +7,9 @@ import {
   JoyStatus,
   type Pointer,
 } from '../../abi.generated.js';
-import { checkObject, invalid } from '../../core/check.js';
+import { checkCallback, checkObject, invalid } from '../../core/check.js';
 import { decode, type Heap } from '../../core/heap.js';
-import { beginHooks, checkHook, endHooks, type HookRunner } from '../../core/hooks.js';
+import { beginHooks, endHooks, type HookRunner } from '../../core/hooks.js';
 import type { Owner } from '../../core/owner.js';
 import { Entity, noSuchEntity } from './entity.js';
 import { writeIntent } from './intent.js';
@@ -150,7 +150,7 @@ export class Host implements HookRunner {
     for (let hook = 0; hook < names.length; hook++) {
       const method = names[hook] ? object[names[hook]] : undefined;
       if (method !== undefined) {
-        checkHook(method, `${path}.${names[hook]}`);
+        checkCallback(method, `${path}.${names[hook]}`);
         hooks |= 1 << hook;
       }
     }
