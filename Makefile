@@ -20,7 +20,7 @@ include scripts/make/install.mk
 include scripts/make/matrix.mk
 include scripts/make/web.mk
 
-.PHONY: all run sandbox test test-c test-js bench clean
+.PHONY: all run sandbox test test-c test-js test-slow test-programs bench clean
 
 all: package $(BUILD)/native/libjoysim.a $(BUILD)/native/joysim
 
@@ -46,11 +46,20 @@ test:
 test-c: $(BUILD)/sanitized/run-tests
 	$< $(ONLY)
 
+test-programs: $(BUILD)/sanitized/run-tests
+test-programs test-js test-slow: all $(SQLITE_ADDON) \
+	$(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake call-durable))
+
 # What V8 inlines, and so which numbers it boxes, depends on timing if it compiles on another thread.
 # The tests of garbage need it to repeat.
-test-js: all $(SQLITE_ADDON) $(foreach variant,gcc clang scalar,$(addprefix $(BUILD)/$(variant)/,joysim call-foundation call-bake call-durable))
-	JOYSIM_BUILD=$(BUILD) node --no-concurrent-recompilation --test --test-concurrency=2 \
-		--test-reporter=spec tests/js/$(or $(ONLY),*)/*.test.mjs
+NODE_TEST = JOYSIM_BUILD=$(BUILD) node --no-concurrent-recompilation --test --test-concurrency=2 \
+	--test-reporter=spec
+
+test-js:
+	$(NODE_TEST) tests/js/$(or $(ONLY),*)/*.test.mjs
+
+test-slow:
+	$(NODE_TEST) tests/js/$(or $(ONLY),*)/*.slow.mjs
 
 # The peers are installed for this target alone. ARGS are those of scripts/bench/run.mjs.
 OTHER_BENCHMARKS := scaling state entities grid blast chunks sdf durable particles documents

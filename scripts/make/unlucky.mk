@@ -6,7 +6,7 @@ $(WASM)/failing.wasm: $(WASM_OBJECTS) $(WASM)/exports.json $(WASM)/tests/js/unlu
 		$(filter %.o,$^) $(WASM)/fingerprint.c -o $@
 $(WASM)/tests/js/unlucky/failing_heap.o: | $(EMSCRIPTEN)/ready
 
-test-js: $(WASM)/failing.wasm
+test-programs test-js: $(WASM)/failing.wasm
 
 .PHONY: soak
 soak: package
