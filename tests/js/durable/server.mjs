@@ -1,4 +1,4 @@
-// A process for processes.test.mjs: server.mjs ROLE ADDRESS. It prints a line of JSON after each
+// A process for processes.slow.mjs: server.mjs ROLE ADDRESS. It prints a line of JSON after each
 // commit, and so ends if nobody listens.
 import { writeSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
